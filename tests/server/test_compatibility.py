@@ -6,10 +6,10 @@ import shutil
 from dataclasses import fields
 from pathlib import Path
 
-from oddhand.server import messages
-from oddhand.server.app import ROUTES
 from oddhand.server.limits import Limits
 from oddhand.server.refusals import STATUSES
+from oddhand.server.routes import ROUTES
+from oddhand.server.tables import messages
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import play
 

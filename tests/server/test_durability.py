@@ -11,9 +11,9 @@ from websockets.exceptions import ConnectionClosed
 import oddhand
 from oddhand.core.errors import OddhandError
 from oddhand.games import GAMES
-from oddhand.server import schema
-from oddhand.server.database import Database
+from oddhand.server import storage
 from oddhand.server.refusals import Refusal
+from oddhand.server.storage import Database
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import Refused, on_turn, play, refused
 
@@ -105,7 +105,7 @@ def test_a_move_that_cannot_be_saved_is_refused_and_nobody_sees_it(tmp_path, pla
 
 
 def test_a_commit_waits_for_the_disk(tmp_path):
-    with closing(schema.connect(tmp_path / "db")) as connection:
+    with closing(storage.connect(tmp_path / "db")) as connection:
         settings = [
             connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous")
         ]
@@ -148,20 +148,20 @@ def orphan_the_log(path):
 )
 def test_a_database_that_cannot_be_trusted_is_named_and_left_untouched(tmp_path, spoil, complaint):
     path = tmp_path / "db"
-    schema.connect(path).close()
+    storage.connect(path).close()
     spoil(path)
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     with pytest.raises(OddhandError, match=complaint):
-        schema.connect(path)
+        storage.connect(path)
     assert {file: file.read_bytes() for file in before} == before
 
 
 def test_a_migration_is_made_once_and_whole_or_not_at_all(tmp_path):
     path, add = tmp_path / "db", "ALTER TABLE tables ADD COLUMN note TEXT"
-    with closing(schema.connect(path)) as connection:
+    with closing(storage.connect(path)) as connection:
         connection.execute("INSERT INTO tables VALUES ('kept', '{}', 0)")
     with pytest.raises(OddhandError, match="missing"):
-        schema.connect(path, [*schema.MIGRATIONS, f"{add}; DELETE FROM tables; DROP TABLE missing"])
+        storage.connect(path, [*storage.MIGRATIONS, f"{add}; DELETE FROM tables; DROP TABLE missing"])
     for _ in range(2):
-        with closing(schema.connect(path, [*schema.MIGRATIONS, add])) as connection:
+        with closing(storage.connect(path, [*storage.MIGRATIONS, add])) as connection:
             assert connection.execute("SELECT id, note FROM tables").fetchall() == [("kept", None)]

@@ -4,8 +4,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from oddhand.games import GAMES
-from oddhand.server.offerings import WEB
 from oddhand.server.routes.page import FILES
+from oddhand.server.tables.setup import WEB
 from oddhand.words import catalogue
 from tests.support.guest import open_socket, refused
 

@@ -9,12 +9,12 @@ from contextlib import closing
 import pytest
 
 import oddhand
-from oddhand.server import hosting, messages, playing
 from oddhand.server.addresses import site_for
-from oddhand.server.connection import Connection
-from oddhand.server.database import Database
 from oddhand.server.limits import Limits
-from oddhand.server.table import Table
+from oddhand.server.storage import Database
+from oddhand.server.tables import messages, play, setup
+from oddhand.server.tables.snapshots import Connection
+from oddhand.server.tables.table import Table
 
 LONG_GAMES = {
     "basketball": {"deals": 100},
@@ -26,9 +26,9 @@ SAMPLE = 90
 
 async def cost_after(database, name, moves):
     wish = messages.NewTable(game=name, rules=LONG_GAMES[name], players=4)
-    state, _ = hosting.new_table("person", wish, None)
-    hosting.line_up(state, messages.Lineup(type="lineup", seats=[messages.Place(bot="casual")] * 3))
-    match, bot = playing.deal(state, seed=1), oddhand.bot("random", seed=1)
+    state, _ = setup.new_table("person", wish, None)
+    setup.line_up(state, messages.Lineup(type="lineup", seats=[messages.Place(bot="casual")] * 3))
+    match, bot = play.deal(state, seed=1), oddhand.bot("random", seed=1)
     for _ in range(moves):
         match.play(bot.choose(match.game.view(match.game.to_move)))
     table = Table(state, match, database, site_for("127.0.0.1", 1, None, share=False), Limits(pace=0))
@@ -44,7 +44,7 @@ async def cost_after(database, name, moves):
         held, _ = tracemalloc.get_traced_memory()
         with profile:
             async with table.change():
-                playing.make_move(table, move)
+                play.make_move(table, move)
         peaks.append(tracemalloc.get_traced_memory()[1] - held)
         sent += len(await connection.next_frame())
     tracemalloc.stop()

@@ -1,13 +1,21 @@
-"""Reviews and comparisons: long work, done one at a time in a process of its own while the page polls."""
+"""Reviews and comparisons: long work, done one at a time in a process of its own while the page polls.
+
+That process runs this module. It reads a line of JSON, and writes lines of progress and then the result.
+"""
 
 import asyncio
 import json
+import os
+import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+import oddhand
+from oddhand.core.errors import OddhandError
 from oddhand.server.identity import digest
 from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal, as_refusal
@@ -45,7 +53,7 @@ class Jobs:
         return self._jobs[job_id]
 
     def start(self, task: str, **arguments: object) -> Job:
-        """Runs `oddhand.server.worker`'s task of that name. The same work asked for twice is done once."""
+        """Runs the task of that name in `TASKS`. The same work asked for twice is done once."""
         order = json.dumps({"task": task, "arguments": arguments}, sort_keys=True)
         job = Job(digest(order)[:32])
         if (earlier := self._jobs.get(job.id)) and earlier.state != "failed":
@@ -81,7 +89,7 @@ class Jobs:
         pipe = asyncio.subprocess.PIPE
         # -P: nothing is imported from the folder that the server happened to be started in.
         process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", "oddhand.server.worker", stdin=pipe, stdout=pipe, limit=LONGEST_LINE
+            sys.executable, "-P", "-m", "oddhand.server.jobs", stdin=pipe, stdout=pipe, limit=LONGEST_LINE
         )
         assert process.stdin and process.stdout
         try:
@@ -108,3 +116,41 @@ class Jobs:
             raise Refusal(
                 "busy", "Nobody was waiting for this, so it gave way to other work. Start it again."
             )
+
+
+def review(record: dict[str, Any]) -> dict[str, Any]:
+    return oddhand.review(record, progress=_report).to_dict()
+
+
+def try_rules(game: str, players: int, rules: dict[str, Any]) -> dict[str, Any]:
+    from oddhand.lab import trial
+
+    return trial.try_rules(game, players, rules, progress=_report)
+
+
+TASKS: dict[str, Callable[..., dict[str, Any]]] = {"review": review, "try_rules": try_rules}
+
+
+def _report(done: int, total: int) -> None:
+    _tell(done=done, total=total)
+
+
+def _tell(**news: object) -> None:
+    try:
+        print(json.dumps(news), flush=True)
+    except OSError:
+        os._exit(1)  # The server has gone.
+
+
+def main() -> None:
+    # Ctrl-C is for the server, which then ends this process.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    order = json.loads(sys.stdin.buffer.readline())
+    try:
+        _tell(result=TASKS[order["task"]](**order["arguments"]))
+    except OddhandError as error:
+        _tell(code="bad_rules", detail=str(error))
+
+
+if __name__ == "__main__":
+    main()

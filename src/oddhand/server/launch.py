@@ -15,10 +15,10 @@ from platformdirs import user_data_path
 from oddhand.core.errors import OddhandError
 from oddhand.games import Setting
 from oddhand.server.addresses import Site, checked_public_url, site_for
-from oddhand.server.app import create_app
-from oddhand.server.database import Database
 from oddhand.server.limits import MESSAGE_BYTES, Limits
-from oddhand.server.services import Services
+from oddhand.server.routes import create_app
+from oddhand.server.routes.requests import Services
+from oddhand.server.storage import Database
 
 # Tried in order. A browser keeps its token by port, so the same one each time matters; 0 is any that is free.
 USUAL_PORTS = (*range(8410, 8420), 0)

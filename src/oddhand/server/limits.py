@@ -58,7 +58,7 @@ def _number(variable: str, text: str, *, zero_allowed: bool) -> float:
     return value
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket: a steady rate, and ten seconds' worth in a burst."""
 
     def __init__(self, per_second: float) -> None:
@@ -76,18 +76,18 @@ class Allowance:
         return True
 
 
-class Allowances:
-    """An allowance for each of the addresses most recently heard from."""
+class RateLimiter:
+    """An bucket for each of the addresses most recently heard from."""
 
     REMEMBERED = 10_000
 
     def __init__(self, per_second: float) -> None:
         self._per_second = per_second
-        self._by_address: OrderedDict[str, Allowance] = OrderedDict()
+        self._by_address: OrderedDict[str, TokenBucket] = OrderedDict()
 
     def spend(self, address: str) -> bool:
-        allowance = self._by_address.pop(address, None) or Allowance(self._per_second)
-        self._by_address[address] = allowance
+        bucket = self._by_address.pop(address, None) or TokenBucket(self._per_second)
+        self._by_address[address] = bucket
         if len(self._by_address) > self.REMEMBERED:
             self._by_address.popitem(last=False)
-        return allowance.spend()
+        return bucket.spend()

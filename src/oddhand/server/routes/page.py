@@ -13,10 +13,11 @@ from starlette.types import Scope
 
 from oddhand.bots import LEVELS
 from oddhand.games import GAMES
-from oddhand.server import limits, offerings
+from oddhand.server import limits
 from oddhand.server.identity import new_token
 from oddhand.server.refusals import Refusal
-from oddhand.server.services import services_of
+from oddhand.server.routes.requests import services_of
+from oddhand.server.tables import setup
 from oddhand.words import LANGUAGES, catalogue
 
 # Windows takes media types from its registry, where .js may be plain text; a browser then refuses the module.
@@ -49,7 +50,7 @@ class PageFiles(StaticFiles):
         return response
 
 
-FILES = PageFiles(directory=offerings.WEB)
+FILES = PageFiles(directory=setup.WEB)
 
 
 async def index(request: Request) -> Response:
@@ -59,7 +60,7 @@ async def index(request: Request) -> Response:
 async def health(request: Request) -> Response:
     services = services_of(request)
     return JSONResponse(
-        {"ok": True, "tables": len(services.hall), "sockets": services.sockets_by_address.total()}
+        {"ok": True, "tables": len(services.tables), "sockets": services.sockets_by_address.total()}
     )
 
 
@@ -73,11 +74,11 @@ async def games(request: Request) -> Response:
     house = services_of(request).house
     return JSONResponse(
         {
-            "games": [offerings.describe_game(spec) for spec in GAMES.values()],
+            "games": [setup.describe_game(spec) for spec in GAMES.values()],
             "levels": list(LEVELS),
             "languages": list(LANGUAGES),
             "limits": {"name": limits.NAME_LENGTH, "chat": limits.CHAT_LENGTH, "upload": limits.UPLOAD_BYTES},
-            "house": offerings.describe_setting(house) if house else None,
+            "house": setup.describe_setting(house) if house else None,
         }
     )
 

@@ -16,14 +16,15 @@ import oddhand
 from oddhand.core.files import parse_json
 from oddhand.core.record import replay_steps
 from oddhand.games import find, settle
-from oddhand.server import offerings, playing, store
-from oddhand.server.database import Statement
+from oddhand.server import storage
 from oddhand.server.identity import digest, one_line
 from oddhand.server.limits import NAME_LENGTH, UPLOAD_BYTES, VIEWS_PER_REQUEST
 from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.routes import requests
-from oddhand.server.services import services_of
-from oddhand.server.state import Player
+from oddhand.server.routes.requests import services_of
+from oddhand.server.storage import Statement
+from oddhand.server.tables import play, setup
+from oddhand.server.tables.state import Player
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -31,7 +32,7 @@ Json = dict[str, Any]
 
 async def listing(request: Request) -> Response:
     return JSONResponse(
-        {"records": await store.past_games(services_of(request).database, requests.person(request))}
+        {"records": await storage.past_games(services_of(request).database, requests.person(request))}
     )
 
 
@@ -45,7 +46,7 @@ async def upload(request: Request) -> Response:
 
 async def describe(request: Request) -> Response:
     summary, record = await _past(request)
-    changed = offerings.changed_rules(settle(record["game"], record["players"], record["rules"]))
+    changed = setup.changed_rules(settle(record["game"], record["players"], record["rules"]))
     return JSONResponse({**summary, "rules": record["rules"], "changed": changed})
 
 
@@ -80,10 +81,10 @@ async def review(request: Request) -> Response:
 
 
 async def _past(request: Request) -> tuple[Json, Json]:
-    requests.ration(request)
+    requests.rate_limit(request)
     database, game = services_of(request).database, request.path_params["record"]
-    summary = await store.past_game(database, game, requests.person_if_any(request))
-    return summary, (await store.game(database, game)).record
+    summary = await storage.past_game(database, game, requests.person_if_any(request))
+    return summary, (await storage.game(database, game)).record
 
 
 async def _off_the_loop(request: Request, work: Callable[[], T]) -> T:
@@ -112,8 +113,11 @@ def _read_upload(data: bytes, person: str) -> tuple[Json, list[Statement]]:
     players = [Player(name=one_line(name[: 10 * NAME_LENGTH])[:NAME_LENGTH]).identity() for name in names]
     # The same file sent twice is one game in the list.
     game_id = digest(json.dumps([person, record, players]))[:24]
-    summary = {**playing.summary(game_id, game, players), "uploaded": True}
-    return summary, [store.open_game(game_id, record), *store.close_game(game_id, summary, [(person, None)])]
+    summary = {**play.summary(game_id, game, players), "uploaded": True}
+    return summary, [
+        storage.open_game(game_id, record),
+        *storage.close_game(game_id, summary, [(person, None)]),
+    ]
 
 
 ROUTES = [

@@ -1,11 +1,20 @@
-"""Reading a request: who sent it, whether they may send another, and its body."""
+"""What routes share: the server's services, and reading a request's sender, rate and body."""
 
-from starlette.requests import Request
+import asyncio
+from collections import Counter
+from dataclasses import dataclass, field
 
+from starlette.requests import HTTPConnection, Request
+
+from oddhand.games import Setting
+from oddhand.server.addresses import Site
+from oddhand.server.bots import BotRunner
 from oddhand.server.identity import person_of
-from oddhand.server.limits import MESSAGE_BYTES
+from oddhand.server.jobs import Jobs
+from oddhand.server.limits import MESSAGE_BYTES, Limits, RateLimiter
 from oddhand.server.refusals import Refusal
-from oddhand.server.services import address_of, services_of
+from oddhand.server.storage import Database
+from oddhand.server.tables.registry import Registry
 
 
 def person(request: Request) -> str:
@@ -19,14 +28,14 @@ def person_if_any(request: Request) -> str | None:
         return None
 
 
-def ration(request: Request) -> None:
+def rate_limit(request: Request) -> None:
     """For requests that write or compute."""
     if not services_of(request).requests.spend(address_of(request)):
         raise Refusal("too_fast", "Too many requests. Wait a moment.")
 
 
 async def body(request: Request, limit: int = MESSAGE_BYTES) -> bytes:
-    ration(request)
+    rate_limit(request)
     too_big = Refusal("too_big", f"The most that can be sent here is {limit:,} bytes.")
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limit:
@@ -46,3 +55,28 @@ def whole_number(request: Request, name: str, most: int) -> int | None:
     if not (text.isascii() and text.isdecimal() and len(text) < 10 and int(text) <= most):
         raise Refusal("bad_message", f"{name} must be a whole number from 0 to {most}.")
     return int(text)
+
+
+@dataclass
+class Services:
+    database: Database
+    site: Site
+    limits: Limits
+    house: Setting | None
+    sockets_by_address: Counter[str] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        self.runner = BotRunner(self.limits)
+        self.tables = Registry(self.database, self.site, self.limits, self.runner)
+        self.jobs = Jobs(self.limits)
+        self.replaying = asyncio.Lock()
+        self.requests = RateLimiter(self.limits.requests_per_second)
+
+
+def services_of(connection: HTTPConnection) -> Services:
+    services: Services = connection.app.state.services
+    return services
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""

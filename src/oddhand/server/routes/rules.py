@@ -7,10 +7,10 @@ from starlette.routing import Route
 from oddhand.core import house_rules
 from oddhand.core.files import MOST_TOML_BYTES
 from oddhand.games import Setting, settle
-from oddhand.server import messages, offerings
 from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.routes import requests
-from oddhand.server.services import services_of
+from oddhand.server.routes.requests import services_of
+from oddhand.server.tables import messages, setup
 
 
 async def read(request: Request) -> Response:
@@ -19,7 +19,7 @@ async def read(request: Request) -> Response:
         saved = house_rules.parse(data)
         setting = settle(None, saved=saved)
     players = None if saved.players is None else setting.players
-    return JSONResponse({**offerings.describe_setting(setting), "players": players})
+    return JSONResponse({**setup.describe_setting(setting), "players": players})
 
 
 async def write(request: Request) -> Response:
@@ -30,7 +30,7 @@ async def write(request: Request) -> Response:
 
 async def try_out(request: Request) -> Response:
     setting = await _setting(request)
-    changed, rules = offerings.changed_rules(setting), setting.options.to_dict()
+    changed, rules = setup.changed_rules(setting), setting.options.to_dict()
     if not changed:
         raise Refusal("bad_rules", "Change a rule first: these are the default rules.")
     job = services_of(request).jobs.start(
@@ -47,8 +47,8 @@ async def job(request: Request) -> Response:
 
 
 async def _setting(request: Request) -> Setting:
-    wish = messages.parse(messages.HOUSE_RULES, await requests.body(request))
-    return offerings.chosen(wish.game, wish.players, wish.rules)
+    wanted = messages.parse(messages.HOUSE_RULES, await requests.body(request))
+    return setup.chosen(wanted.game, wanted.players, wanted.rules)
 
 
 ROUTES = [

@@ -1,46 +1,149 @@
-"""Making tables, finding them again, and their QR codes."""
+"""Making tables, finding them again, and the socket that a browser keeps open to one."""
 
+import asyncio
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import segno
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
+from starlette.routing import Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from oddhand.server import hosting, messages, store
+from oddhand.server import storage
+from oddhand.server.identity import person_of
+from oddhand.server.limits import TokenBucket
+from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.routes import requests
-from oddhand.server.services import services_of
-from oddhand.server.state import TableState
+from oddhand.server.routes.requests import Services, address_of, services_of
+from oddhand.server.tables import dispatch, messages, setup
+from oddhand.server.tables.snapshots import Connection, encode
+from oddhand.server.tables.state import TableState
+from oddhand.server.tables.table import Table
+
+BEAT = encode({"type": "beat"})
+MISSED_BEATS = 3
+PARTING_SECONDS = 2
+# After these, the same socket may well succeed later, so the page should keep trying.
+PASSING_TROUBLES = ("too_many_connections", "too_many_tables", "storage", "too_fast")
 
 
 async def create(request: Request) -> Response:
     services, person = services_of(request), requests.person(request)
-    wish = messages.parse(messages.NEW_TABLE, await requests.body(request))
-    state, match = hosting.new_table(person, wish, services.house)
-    await services.hall.add(state, match)
+    wanted = messages.parse(messages.NEW_TABLE, await requests.body(request))
+    state, match = setup.new_table(person, wanted, services.house)
+    await services.tables.add(state, match)
     return JSONResponse({"id": state.id})
 
 
 async def listing(request: Request) -> Response:
     services = services_of(request)
-    rows = await store.tables_of(services.database, requests.person(request))
+    rows = await storage.tables_of(services.database, requests.person(request))
     mine = [TableState.model_validate_json(state).summary(updated) for state, updated in rows]
     known = {table["id"] for table in mine}
-    others = services.hall.open_tables() if services.site.lists_tables else []
+    others = services.tables.open_tables() if services.site.lists_tables else []
     return JSONResponse({"mine": mine, "open": [table for table in others if table["id"] not in known]})
 
 
 async def qr_code(request: Request) -> Response:
-    requests.ration(request)
+    requests.rate_limit(request)
     services, table = services_of(request), request.path_params["table"]
-    await store.table_state(services.database, table)
+    await storage.table_state(services.database, table)
     picture = io.BytesIO()
     segno.make_qr(services.site.invitation(table)).save(picture, kind="svg", light="white", omitsize=True)
     return Response(picture.getvalue(), media_type="image/svg+xml")
+
+
+async def endpoint(socket: WebSocket) -> None:
+    services, connection = services_of(socket), Connection()
+    with suppress(WebSocketDisconnect):
+        await socket.accept()
+        writing = asyncio.create_task(_write(socket, connection))
+        try:
+            with _counted(services, address_of(socket)):
+                await _attend(socket, connection, services)
+        except (WebSocketDisconnect, TimeoutError):
+            pass
+        except Exception as error:
+            refusal = as_refusal(error)
+            connection.refuse(refusal, fatal=refusal.code not in PASSING_TROUBLES)
+        finally:
+            connection.close()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(writing, PARTING_SECONDS)
+
+
+@contextmanager
+def _counted(services: Services, address: str) -> Iterator[None]:
+    counts, limits = services.sockets_by_address, services.limits
+    if counts.total() >= limits.connections or counts[address] >= limits.address_connections:
+        raise Refusal("too_many_connections", "This server has as many connections as it can take.")
+    counts[address] += 1
+    try:
+        yield
+    finally:
+        counts[address] -= 1
+        if not counts[address]:
+            del counts[address]
+
+
+async def _attend(socket: WebSocket, connection: Connection, services: Services) -> None:
+    hello = messages.parse(messages.SOCKET_MESSAGE, await _receive(socket, connection, services))
+    if not isinstance(hello, messages.Hello):
+        raise Refusal("bad_message", "The first message must be hello.")
+    connection.person = None if hello.screen else person_of(hello.token)
+    async with services.tables.visit(socket.path_params["table"]) as table:
+        await dispatch.arrive(table, connection, hello.claim)
+        beating = asyncio.create_task(_beat(connection, services.limits.beat_seconds))
+        try:
+            await _read(socket, connection, table, services)
+        finally:
+            beating.cancel()
+            await dispatch.depart(table, connection)
+
+
+async def _read(socket: WebSocket, connection: Connection, table: Table, services: Services) -> None:
+    bucket = TokenBucket(services.limits.messages_per_second)
+    while True:
+        text = await _receive(socket, connection, services)
+        if not bucket.spend():
+            # Refusing each message of a flood would cost as much as serving it.
+            raise Refusal("too_fast", "Too many messages. Connect again in a moment.")
+        try:
+            await dispatch.handle(
+                table, connection, messages.parse(messages.SOCKET_MESSAGE, text), services.runner
+            )
+        except Exception as error:
+            connection.refuse(as_refusal(error), messages.id_in(text))
+        # Queued messages arrive without a pause, and the writer and other tables need their turn.
+        await asyncio.sleep(0)
+
+
+async def _receive(socket: WebSocket, connection: Connection, services: Services) -> str | bytes:
+    event = await connection.listen(socket.receive, services.limits.beat_seconds * MISSED_BEATS)
+    if event["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect(event["code"])
+    return event.get("text") or event.get("bytes") or ""
+
+
+async def _write(socket: WebSocket, connection: Connection) -> None:
+    # uvicorn raises RuntimeError for a socket that it closed itself, as after an oversized message.
+    with suppress(WebSocketDisconnect, RuntimeError):
+        while (frame := await connection.next_frame()) is not None:
+            await socket.send_text(frame)
+        await socket.close()
+
+
+async def _beat(connection: Connection, seconds: float) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        connection.send(BEAT)
 
 
 ROUTES = [
     Route("/api/tables", listing),
     Route("/api/tables", create, methods=["POST"]),
     Route("/api/tables/{table}/qr.svg", qr_code),
+    WebSocketRoute("/api/tables/{table}/socket", endpoint),
 ]

@@ -3,8 +3,7 @@
 import time
 from typing import Literal, NamedTuple
 
-from oddhand.server.match import Match
-from oddhand.server.state import Settings, Sitting
+from oddhand.server.tables.state import CurrentGame, Match, Settings
 
 # Seconds at the normal pace.
 BOT_MOVE = 0.9
@@ -25,7 +24,7 @@ class Due(NamedTuple):
     turn: int
 
 
-class Pacing:
+class Clocks:
     def __init__(self, scale: float) -> None:
         self.hold: Hold | None = None
         self.waiting: list[int] = []
@@ -38,26 +37,26 @@ class Pacing:
         self._away_since: dict[str, float] = {}
 
     def observe(
-        self, sitting: Sitting | None, match: Match | None, present: set[str], settings: Settings
+        self, current: CurrentGame | None, match: Match | None, present: set[str], settings: Settings
     ) -> None:
         self.hold, self.waiting, self.timer_ends, self.due = None, [], None, None
-        if sitting is None or match is None or match.game.to_move is None:
+        if current is None or match is None or match.game.to_move is None:
             self._restart_if_new(None)
             return
         now = time.monotonic()
-        away = (seat.member for seat in sitting.seats if seat.member and seat.member not in present)
+        away = (seat.member for seat in current.seats if seat.member and seat.member not in present)
         self._away_since = {member: self._away_since.get(member, now) for member in away}
         scale = self._scale * PACES[settings.pace]
-        mover = sitting.seats[match.game.to_move]
-        if sitting.reading is not None:
+        mover = current.seats[match.game.to_move]
+        if current.reading is not None:
             self.hold = "deal"
-            self.waiting = still_reading(sitting, present)
+            self.waiting = still_reading(current, present)
         elif match.just_ended == "trick" and scale:
             self.hold = "trick"
         # A clock starts again after a pause, and when the first person comes back to an empty table.
-        clock = sitting.paused, settings.turn_seconds, bool(present), bool(self.waiting)
-        self._restart_if_new((sitting.id, match.number, self.hold, mover.automatic, clock))
-        if sitting.paused:
+        clock = current.paused, settings.turn_seconds, bool(present), bool(self.waiting)
+        self._restart_if_new((current.id, match.number, self.hold, mover.automatic, clock))
+        if current.paused:
             return
 
         if self.hold == "trick":
@@ -66,7 +65,7 @@ class Pacing:
             self.due = Due(self._since + UNREAD_SCORE * scale, "lift_hold", self._turn)
         elif mover.automatic and not self.hold:
             self.due = Due(
-                self._since + (BOT_MOVE + (0 if sitting.in_deal else DEALING)) * scale, "bot_move", self._turn
+                self._since + (BOT_MOVE + (0 if current.in_deal else DEALING)) * scale, "bot_move", self._turn
             )
         elif present:
             self._wait_for_people(mover.member, settings)
@@ -88,8 +87,8 @@ class Pacing:
             self._turn += 1
 
 
-def still_reading(sitting: Sitting, present: set[str]) -> list[int]:
-    seats = sitting.seats
+def still_reading(current: CurrentGame, present: set[str]) -> list[int]:
+    seats = current.seats
     return [
-        seat for seat in sitting.reading or [] if seats[seat].member in present and not seats[seat].automatic
+        seat for seat in current.reading or [] if seats[seat].member in present and not seats[seat].automatic
     ]

@@ -1,9 +1,17 @@
-"""All that is kept about a table apart from its moves. It is stored as JSON: a new field needs a default."""
+"""A table's state. `Match` holds the moves. The rest is stored as JSON, so a new field needs a default."""
 
+import asyncio
+import json
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
+
+import oddhand
+from oddhand.core.game import Game
+from oddhand.core.state import SPECTATOR
+from oddhand.server.refusals import refused_as
 
 Rules = dict[str, Any]
 Pace = Literal["slow", "normal", "fast"]
@@ -63,7 +71,7 @@ class NextGame(BaseModel):
     lineup: list[Player] = []
 
 
-class Sitting(BaseModel):
+class CurrentGame(BaseModel):
     """The game being played, or the one just over."""
 
     id: str
@@ -103,7 +111,7 @@ class TableState(BaseModel):
     next: NextGame
     for_friends: bool = True
     settings: Settings = Settings()
-    game: Sitting | None = None
+    game: CurrentGame | None = None
     tally: list[Standing] = []
     chat: list[ChatLine] = []
 
@@ -114,11 +122,11 @@ class TableState(BaseModel):
         return "over" if self.game.over else "playing"
 
     @property
-    def running(self) -> Sitting | None:
+    def running(self) -> CurrentGame | None:
         return self.game if self.game and not self.game.over else None
 
     @property
-    def company(self) -> list[Member]:
+    def active(self) -> list[Member]:
         return [member for member in self.members if not member.left]
 
     def known_as(self, person: str) -> Member | None:
@@ -134,6 +142,61 @@ class TableState(BaseModel):
             "id": self.id,
             "game": self.running.name if self.running else self.next.game,
             "stage": self.stage,
-            "names": [member.name for member in self.company],
+            "names": [member.name for member in self.active],
             "updated": updated,
         }
+
+
+class Played(NamedTuple):
+    number: int
+    seat: int
+    move: str
+    decks: list[list[str]]
+
+
+@dataclass(slots=True)
+class Match:
+    game: Game
+    # For each move, the seat that made it and the number of shuffles before it.
+    steps: list[tuple[int, int]]
+    seed: int | None = None
+    # "trick" or "deal", if the move just made here ended one.
+    just_ended: str | None = None
+
+    @classmethod
+    async def replayed(
+        cls, record: dict[str, Any], steps: list[tuple[int, int]], seed: int | None
+    ) -> "Match":
+        return cls(await asyncio.to_thread(oddhand.replay, record, seed=seed), steps, seed)
+
+    @property
+    def number(self) -> int:
+        return len(self.steps)
+
+    @property
+    def mover(self) -> int:
+        assert self.game.to_move is not None
+        return self.game.to_move
+
+    def play(self, move: str) -> Played:
+        game, seat, shuffles = self.game, self.mover, len(self.game.decks)
+        public_events = game.state.history.logs[SPECTATOR]
+        told = len(public_events)
+        with refused_as("illegal_move"):
+            text = game.play(move)
+        self.steps.append((seat, shuffles))
+        endings = {json.loads(event).get("ends") for event in public_events[told:]}
+        self.just_ended = next((ending for ending in ("deal", "trick") if ending in endings), None)
+        return Played(self.number - 1, seat, text, [list(deck) for deck in game.decks[shuffles:]])
+
+    def has_moved(self, seat: int) -> bool:
+        return any(mover == seat for mover, _ in self.steps)
+
+    def last_move_of(self, seat: int) -> int:
+        return next(number for number in reversed(range(self.number)) if self.steps[number][0] == seat)
+
+    async def cut(self, number: int) -> "Match":
+        """The game as it was after that many moves."""
+        record = self.game.record()
+        record.update(moves=record["moves"][:number], decks=record["decks"][: self.steps[number][1]])
+        return await Match.replayed(record, self.steps[:number], self.seed)

@@ -5,12 +5,12 @@ from contextlib import suppress
 import segno
 
 from oddhand.core.view import View
-from oddhand.server import hosting, membership, messages, playing
-from oddhand.server.connection import Connection, encode
+from oddhand.server.bots import BotRunner
 from oddhand.server.refusals import Refusal, as_refusal
-from oddhand.server.state import Member
-from oddhand.server.table import Table
-from oddhand.server.thinking import Thinker
+from oddhand.server.tables import messages, people, play, setup
+from oddhand.server.tables.snapshots import Connection, encode
+from oddhand.server.tables.state import Member
+from oddhand.server.tables.table import Table
 
 
 async def arrive(table: Table, connection: Connection, claim: str | None) -> None:
@@ -18,14 +18,14 @@ async def arrive(table: Table, connection: Connection, claim: str | None) -> Non
     if claim is not None and connection.person:
         try:
             async with table.change():
-                membership.claim_seat(table, connection.person, claim)
+                people.claim_seat(table, connection.person, claim)
         except Refusal as refusal:
             failed_claim = refusal
     # With the disk full the seat stays with its stand-in, but its owner can still look on.
     with suppress(Refusal):
         async with table.change():
             if (member := table.member_at(connection)) and member.id not in table.present():
-                membership.set_stand_in(table.state, member, on=False)
+                people.set_stand_in(table.state, member, on=False)
     async with table.lock:
         _check_room(table, connection)
         table.connections.append(connection)
@@ -40,7 +40,7 @@ async def depart(table: Table, connection: Connection) -> None:
         table.publish()
 
 
-async def handle(table: Table, connection: Connection, message: messages.Message, thinker: Thinker) -> None:
+async def handle(table: Table, connection: Connection, message: messages.Message, runner: BotRunner) -> None:
     match message:
         case messages.Beat():
             pass
@@ -52,13 +52,13 @@ async def handle(table: Table, connection: Connection, message: messages.Message
                 table.show(connection)
         case messages.Join():
             async with table.change():
-                membership.join(table, connection.person, message)
+                people.join(table, connection.person, message)
         case messages.Transfer():
             await _transfer(table, connection, message)
         case messages.Hint():
             async with table.change():
-                view = playing.use_hint(table, _sender(table, connection, message), message)
-            connection.work_on(_send_hint(connection, message, view, thinker))
+                view = play.use_hint(table, _sender(table, connection, message), message)
+            connection.work_on(_send_hint(connection, message, view, runner))
             return
         case _:
             async with table.change():
@@ -70,48 +70,48 @@ async def _apply(table: Table, member: Member, message: messages.Message) -> Non
     state = table.state
     match message:
         case messages.Move():
-            playing.move(table, member, message)
+            play.move(table, member, message)
         case messages.GoOn():
-            playing.go_on(table, member, message)
+            play.go_on(table, member, message)
         case messages.Undo():
-            await playing.undo(table, member, message)
+            await play.undo(table, member, message)
         case messages.StandIn():
-            playing.stand_in(table, member, message)
+            play.stand_in(table, member, message)
         case messages.Sit():
-            membership.sit(state, member, message)
+            people.sit(state, member, message)
         case messages.Leave():
-            membership.leave(table, member)
+            people.leave(table, member)
         case messages.Chat():
-            membership.chat(state, member, message)
+            people.chat(state, member, message)
         case messages.Setup():
-            hosting.set_up(state, message)
+            setup.set_up(state, message)
         case messages.Lineup():
-            hosting.line_up(state, message)
+            setup.line_up(state, message)
         case messages.ChangeSettings():
-            hosting.change_settings(state, message)
+            setup.change_settings(state, message)
         case messages.Start():
-            playing.start(table)
+            play.start(table)
         case messages.Pause():
             table.in_play()[0].paused = message.on
         case messages.End():
-            playing.finish(table)
+            play.finish(table)
         case messages.Remove():
-            membership.remove(table, member, message.member)
+            people.remove(table, member, message.member)
         case messages.PassHosting():
-            state.host = membership.find(state, message.member).id
+            state.host = people.find(state, message.member).id
 
 
 async def _transfer(table: Table, connection: Connection, message: messages.Transfer) -> None:
     async with table.change():
-        code = membership.offer_seat(_sender(table, connection, message))
+        code = people.offer_seat(_sender(table, connection, message))
     url = f"{table.site.invitation(table.state.id)}/move/{code}"
     qr = segno.make_qr(url, mask=0).svg_data_uri(light="white", omitsize=True)
-    connection.send(encode({"type": "transfer", "url": url, "qr": qr, "seconds": membership.CLAIM_SECONDS}))
+    connection.send(encode({"type": "transfer", "url": url, "qr": qr, "seconds": people.CLAIM_SECONDS}))
 
 
-async def _send_hint(connection: Connection, message: messages.Hint, view: View, thinker: Thinker) -> None:
+async def _send_hint(connection: Connection, message: messages.Hint, view: View, runner: BotRunner) -> None:
     try:
-        advice = await thinker.hint(view)
+        advice = await runner.hint(view)
     except Exception as error:
         connection.refuse(as_refusal(error), message.id)
     else:

@@ -18,7 +18,7 @@ T = TypeVar("T")
 FALLBACK_LEVEL = "casual"
 
 
-class Thinker:
+class BotRunner:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._threads = ThreadPoolExecutor(thread_name_prefix="bot")

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 
 from oddhand.bots import LEVELS
 from oddhand.server.refusals import Refusal
-from oddhand.server.state import Pace, Rules, Seconds
+from oddhand.server.tables.state import Pace, Rules, Seconds
 
 T = TypeVar("T")
 

@@ -8,8 +8,9 @@ import pytest
 
 import oddhand
 from oddhand import bots
-from oddhand.server import pacing, thinking
+from oddhand.server.bots import BotRunner
 from oddhand.server.limits import Limits
+from oddhand.server.tables import clocks
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import on_turn, play, refused
 
@@ -41,7 +42,7 @@ def test_bots_pause_before_each_move_and_a_trick_stays_up(paced, guest):
     )
     player.until(lambda: not player.game["hold"])
     bot_moves = held["number"] - first - 2
-    assert time.monotonic() - began >= (bot_moves * pacing.BOT_MOVE + pacing.TRICK) * PACE
+    assert time.monotonic() - began >= (bot_moves * clocks.BOT_MOVE + clocks.TRICK) * PACE
 
 
 def test_a_score_stays_until_everyone_has_gone_on(playing):
@@ -133,15 +134,15 @@ def test_a_bot_that_fails_to_move_is_moved_for_while_the_loop_runs_on(monkeypatc
     game, release = oddhand.new("angel", seed=1), threading.Event()
     view = game.view(game.to_move)
     faults = {"stuck": release.wait, "broken": lambda: 1 / 0, "illegal": lambda: "discard 9"}
-    monkeypatch.setattr(thinking, "_search", lambda *_: faults[fault]())
-    thinker = thinking.Thinker(Limits(bot_seconds=0.05))
+    monkeypatch.setattr("oddhand.server.bots._search", lambda *_: faults[fault]())
+    runner = BotRunner(Limits(bot_seconds=0.05))
     try:
-        assert asyncio.run(thinker.choose(view, "expert", seed=3)) == oddhand.bot("casual", seed=3).choose(
+        assert asyncio.run(runner.choose(view, "expert", seed=3)) == oddhand.bot("casual", seed=3).choose(
             view
         )
     finally:
         release.set()
-        thinker.close()
+        runner.close()
 
 
 def test_a_quicker_bot_stands_in_while_the_search_is_compiled(monkeypatch):
@@ -151,8 +152,8 @@ def test_a_quicker_bot_stands_in_while_the_search_is_compiled(monkeypatch):
     monkeypatch.setattr(bots, "ready", lambda *_: False)
     monkeypatch.setattr(bots, "warm", warmed.append)
     monkeypatch.setattr(oddhand, "bot", lambda level, seed: SimpleNamespace(choose=lambda _: moves[level]))
-    with closing(thinking.Thinker(Limits())) as thinker:
-        assert asyncio.run(thinker.choose(view, "expert", seed=None)) == moves["casual"]
+    with closing(BotRunner(Limits())) as runner:
+        assert asyncio.run(runner.choose(view, "expert", seed=None)) == moves["casual"]
         assert warmed == ["basketball"]
         monkeypatch.setattr(bots, "ready", lambda *_: True)
-        assert asyncio.run(thinker.choose(view, "expert", seed=None)) == moves["expert"]
+        assert asyncio.run(runner.choose(view, "expert", seed=None)) == moves["expert"]

@@ -4,16 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from oddhand.server import store
+from oddhand.server import storage
 from oddhand.server.addresses import Site
-from oddhand.server.connection import Connection
-from oddhand.server.database import Database, Statement
 from oddhand.server.limits import Limits
-from oddhand.server.match import Match
-from oddhand.server.pacing import Pacing
 from oddhand.server.refusals import Refusal
-from oddhand.server.snapshots import Snapshots
-from oddhand.server.state import Member, Sitting, TableState
+from oddhand.server.storage import Database, Statement
+from oddhand.server.tables.clocks import Clocks
+from oddhand.server.tables.snapshots import Connection, Snapshots
+from oddhand.server.tables.state import CurrentGame, Match, Member, TableState
 
 
 class Table:
@@ -25,7 +23,7 @@ class Table:
         self.site = site
         self.limits = limits
         self.connections: list[Connection] = []
-        self.pacing = Pacing(limits.pace)
+        self.clocks = Clocks(limits.pace)
         # Held while the table is ahead of the disk, so whoever shows anything of it must hold it too.
         self.lock = asyncio.Lock()
         self.on_publish: Callable[[], None] = lambda: None
@@ -41,9 +39,9 @@ class Table:
 
     def present(self) -> set[str]:
         people = {connection.person for connection in self.connections}
-        return {member.id for member in self.state.company if member.person in people}
+        return {member.id for member in self.state.active if member.person in people}
 
-    def in_play(self) -> tuple[Sitting, Match]:
+    def in_play(self) -> tuple[CurrentGame, Match]:
         if not (self.state.running and self.match):
             raise Refusal("not_now", "No game is being played.")
         return self.state.running, self.match
@@ -79,7 +77,7 @@ class Table:
 
     def publish(self) -> None:
         """Sends everyone the table as it now is. Call it with the lock held."""
-        self.pacing.observe(self.state.running, self.match, self.present(), self.state.settings)
+        self.clocks.observe(self.state.running, self.match, self.present(), self.state.settings)
         self.show(*self.connections)
         self.on_publish()
 
@@ -89,13 +87,13 @@ class Table:
             snapshots.send_to(connection)
 
     def _people(self) -> set[str]:
-        return {member.person for member in self.state.company}
+        return {member.person for member in self.state.active}
 
     async def _save(self) -> bool:
         text, people = self.state.model_dump_json(), self._people()
         if text != self.saved:
-            self.write(store.save_table(self.state.id, text))
-            self.write(*store.change_members(self.state.id, self._saved_people, people))
+            self.write(storage.save_table(self.state.id, text))
+            self.write(*storage.change_members(self.state.id, self._saved_people, people))
         if not self._statements:
             return False
         await self._database.write(self._statements)

@@ -7,24 +7,26 @@ import oddhand
 from oddhand.core.game import Game
 from oddhand.core.view import View
 from oddhand.games import GAMES
-from oddhand.server import lineup, messages, store
+from oddhand.server import storage
 from oddhand.server.identity import new_id
-from oddhand.server.match import Match
-from oddhand.server.pacing import still_reading
 from oddhand.server.refusals import Refusal
-from oddhand.server.snapshots import hints_allowed
-from oddhand.server.state import Member, Seat, Sitting, Standing, TableState
-from oddhand.server.table import Table
+from oddhand.server.tables import messages, people
+from oddhand.server.tables.clocks import still_reading
+from oddhand.server.tables.snapshots import hints_allowed
+from oddhand.server.tables.state import CurrentGame, Match, Member, Seat, Standing, TableState
+from oddhand.server.tables.table import Table
 
 
 def deal(state: TableState, *, seed: int | None = None, dealer: int | None = None) -> Match:
     """Begins the game that the table is set for. Only a guided deal has a seed."""
     plan = state.next
-    lineup.fill(state, GAMES[plan.game].min_players)
+    people.fill(state, GAMES[plan.game].min_players)
     game = oddhand.new(plan.game, players=len(plan.lineup), rules=plan.rules, seed=seed, dealer=dealer)
     seats = [Seat(**player.model_dump()) for player in plan.lineup]
-    state.game = Sitting(id=new_id(16), name=plan.game, changed=plan.changed, seats=seats, guide_seed=seed)
-    state.members = state.company
+    state.game = CurrentGame(
+        id=new_id(16), name=plan.game, changed=plan.changed, seats=seats, guide_seed=seed
+    )
+    state.members = state.active
     return Match(game, [], seed)
 
 
@@ -32,40 +34,40 @@ def start(table: Table) -> None:
     if table.state.running:
         raise Refusal("not_now", "A game is being played. End it first.")
     table.match = deal(table.state)
-    sitting, match = table.in_play()
-    table.write(store.open_game(sitting.id, match.game.record()))
+    current, match = table.in_play()
+    table.write(storage.open_game(current.id, match.game.record()))
 
 
 def make_move(table: Table, move: str) -> None:
-    sitting, match = table.in_play()
+    current, match = table.in_play()
     played = match.play(move)
-    table.write(store.add_move(sitting.id, *played))
-    if played.seat not in sitting.in_deal:
-        sitting.in_deal.append(played.seat)
+    table.write(storage.add_move(current.id, *played))
+    if played.seat not in current.in_deal:
+        current.in_deal.append(played.seat)
     if match.game.is_over:
         finish(table)
     elif match.just_ended == "deal":
-        sitting.reading, sitting.in_deal = sorted(sitting.in_deal), []
+        current.reading, current.in_deal = sorted(current.in_deal), []
 
 
 def lift_hold(table: Table) -> None:
-    sitting, match = table.in_play()
-    sitting.reading = match.just_ended = None
+    current, match = table.in_play()
+    current.reading = match.just_ended = None
 
 
 def finish(table: Table) -> None:
-    sitting, match = table.in_play()
+    current, match = table.in_play()
     state = table.state
-    sitting.over, sitting.ended_early = True, not match.game.is_over
-    sitting.paused, sitting.reading = False, None
-    if not sitting.ended_early:
-        for index, seat in enumerate(sitting.seats):
+    current.over, current.ended_early = True, not match.game.is_over
+    current.paused, current.reading = False, None
+    if not current.ended_early:
+        for index, seat in enumerate(current.seats):
             standing = _standing(state, seat)
             standing.games += 1
             standing.wins += index in match.game.winners
-    owners = [(member.person, sitting.seat_of(member)) for member in state.members]
-    players = [seat.identity() for seat in sitting.seats]
-    table.write(*store.close_game(sitting.id, summary(sitting.id, match.game, players), owners))
+    owners = [(member.person, current.seat_of(member)) for member in state.members]
+    players = [seat.identity() for seat in current.seats]
+    table.write(*storage.close_game(current.id, summary(current.id, match.game, players), owners))
 
 
 def summary(game_id: str, game: Game, players: list[dict[str, Any]]) -> dict[str, Any]:
@@ -89,50 +91,50 @@ def move(table: Table, member: Member, message: messages.Move) -> None:
 
 def use_hint(table: Table, member: Member, message: messages.Hint) -> View:
     """Counts the hint for all to see, and gives the view that it must come from."""
-    sitting, match = table.in_play()
+    current, match = table.in_play()
     seat = _seat_on_turn(table, member, message)
-    if not hints_allowed(table.state, sitting):
+    if not hints_allowed(table.state, current):
         raise Refusal("hints_off", "The host has not allowed hints.")
-    sitting.seats[seat].hints += 1
+    current.seats[seat].hints += 1
     return match.game.view(seat)
 
 
 def go_on(table: Table, member: Member, message: messages.GoOn) -> None:
-    sitting, _ = _at_position(table, message)
-    if sitting.reading is None:
+    current, _ = _at_position(table, message)
+    if current.reading is None:
         raise Refusal("stale", "The table has gone on already.")
     if message.everyone and member.id != table.state.host:
         raise Refusal("not_host", "Only the host can go on for everyone.")
-    seat = sitting.seat_of(member)
+    seat = current.seat_of(member)
     if seat is None and not message.everyone:
         raise Refusal("not_your_turn", "Only the players go on.")
-    sitting.reading = [reader for reader in sitting.reading if reader != seat]
-    if message.everyone or not still_reading(sitting, table.present()):
+    current.reading = [reader for reader in current.reading if reader != seat]
+    if message.everyone or not still_reading(current, table.present()):
         lift_hold(table)
 
 
 async def undo(table: Table, member: Member, message: messages.Undo) -> None:
-    sitting, match = table.in_play()
-    seat = sitting.seat_of(member)
-    if seat is None or not sitting.solo or not match.has_moved(seat):
+    current, match = table.in_play()
+    seat = current.seat_of(member)
+    if seat is None or not current.solo or not match.has_moved(seat):
         raise Refusal("no_undo", "Only someone playing alone against bots can take a move back.")
     _at_position(table, message)
     table.match = await match.cut(match.last_move_of(seat))
-    sitting.reading = None
-    table.write(store.drop_moves(sitting.id, table.match.number))
+    current.reading = None
+    table.write(storage.drop_moves(current.id, table.match.number))
 
 
 def stand_in(table: Table, member: Member, message: messages.StandIn) -> None:
-    sitting, _ = table.in_play()
-    if message.seat >= len(sitting.seats) or sitting.seats[message.seat].member is None:
+    current, _ = table.in_play()
+    if message.seat >= len(current.seats) or current.seats[message.seat].member is None:
         raise Refusal("bad_message", f"No person sits in seat {message.seat}.")
-    seat = sitting.seats[message.seat]
+    seat = current.seats[message.seat]
     if member.id not in (seat.member, table.state.host):
         raise Refusal("not_host", "Only the host can have a bot play for someone else.")
     seat.stand_in = message.on
 
 
-def _at_position(table: Table, message: messages.AtPosition) -> tuple[Sitting, Match]:
+def _at_position(table: Table, message: messages.AtPosition) -> tuple[CurrentGame, Match]:
     if not table.state.game or not table.match:
         raise Refusal("not_now", "No game is being played.")
     if (message.game, message.number) != (table.state.game.id, table.match.number):
@@ -143,12 +145,12 @@ def _at_position(table: Table, message: messages.AtPosition) -> tuple[Sitting, M
 
 
 def _seat_on_turn(table: Table, member: Member, message: messages.AtPosition) -> int:
-    sitting, match = _at_position(table, message)
-    seat = sitting.seat_of(member)
-    if seat is None or seat != match.game.to_move or sitting.seats[seat].stand_in:
+    current, match = _at_position(table, message)
+    seat = current.seat_of(member)
+    if seat is None or seat != match.game.to_move or current.seats[seat].stand_in:
         raise Refusal("not_your_turn", "It is not your turn.")
-    if table.pacing.hold:
-        raise Refusal("not_now", f"The {table.pacing.hold} just finished is still being shown.")
+    if table.clocks.hold:
+        raise Refusal("not_now", f"The {table.clocks.hold} just finished is still being shown.")
     return seat
 
 

@@ -1,0 +1,261 @@
+"""The SQLite file: opening and migrating it, writing off the event loop, and every query."""
+
+import asyncio
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from oddhand.core.errors import OddhandError
+from oddhand.server.refusals import Refusal, log
+
+T = TypeVar("T")
+Statement = tuple[str, Sequence[Any]]
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._connection = connect(path)
+        self._thread = ThreadPoolExecutor(1, "database")
+        self._waiting: list[Statement] = []
+        self._next_commit: asyncio.Task[None] | None = None
+        self._committing = asyncio.Lock()
+        self._damage: sqlite3.Error | None = None
+        self._complaint = ""
+
+    async def read(self, query: str, *values: object) -> list[Any]:
+        return await self._run(lambda: self._connection.execute(query, values).fetchall())
+
+    async def write(self, statements: Sequence[Statement]) -> None:
+        """Returns once all the statements are on disk, or raises with none of them made."""
+        self._waiting += statements
+        if self._next_commit is None:
+            self._next_commit = asyncio.create_task(self._commit_waiting())
+        await asyncio.shield(self._next_commit)
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self._connection.close()
+
+    async def _commit_waiting(self) -> None:
+        async with self._committing:
+            statements, self._waiting, self._next_commit = self._waiting, [], None
+            await self._run(lambda: self._commit(statements))
+            self._complaint = ""
+
+    def _commit(self, statements: list[Statement]) -> None:
+        if self._damage:
+            raise self._damage.with_traceback(None)
+        # The context manager commits, and rolls back unless SQLite has already done so.
+        with self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            for query, alike in groupby(statements, itemgetter(0)):
+                self._connection.executemany(query, map(itemgetter(1), alike))
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        except sqlite3.Error as error:
+            if is_damage(error):
+                self._damage = error
+            if (complaint := explain(error, self._path)) != self._complaint:
+                log.error(complaint)
+                self._complaint = complaint
+            # Guests are not told the host's paths.
+            raise Refusal("storage", explain(error, self._path.name)) from error
+
+
+APPLICATION_ID = int.from_bytes(b"oddh")
+
+# Script N takes a database from version N to N + 1. Add to the end; never edit one that has been released.
+MIGRATIONS = (
+    """
+    CREATE TABLE tables (id TEXT PRIMARY KEY, state TEXT NOT NULL, updated REAL NOT NULL);
+    CREATE TABLE memberships (person TEXT, table_id TEXT, PRIMARY KEY (person, table_id)) WITHOUT ROWID;
+    -- A game's record is its opening followed by its moves. It has a summary once it is over.
+    CREATE TABLE games (id TEXT PRIMARY KEY, summary TEXT, finished REAL, opening TEXT NOT NULL);
+    CREATE TABLE moves (
+        game TEXT, number INTEGER, seat INTEGER NOT NULL, move TEXT NOT NULL, decks TEXT,
+        PRIMARY KEY (game, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE owners (person TEXT, game TEXT, seat INTEGER, PRIMARY KEY (person, game)) WITHOUT ROWID;
+    """,
+)
+
+
+def connect(path: Path, migrations: Sequence[str] = MIGRATIONS) -> sqlite3.Connection:
+    try:
+        version = _checked_version(path, len(migrations))
+        connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            # NORMAL can lose the last commits in a power cut, and so can a plain fsync on macOS.
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA fullfsync = ON")
+            for number, script in enumerate(migrations[version:], version + 1):
+                stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number}"
+                connection.executescript(f"BEGIN IMMEDIATE; {script}; {stamp}; COMMIT")
+        except sqlite3.Error:
+            connection.close()
+            raise
+    except sqlite3.Error as error:
+        raise OddhandError(explain(error, path)) from error
+    return connection
+
+
+def _checked_version(path: Path, newest: int) -> int:
+    if not _has_content(path):
+        # SQLite would start afresh and discard the log.
+        if _has_content(path.with_name(f"{path.name}-wal")):
+            raise OddhandError(_damaged(path, "it is empty or missing, but its -wal file is not"))
+        return 0
+    # Read-only, because closing a connection that can write copies the log into the file.
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        (owner,) = connection.execute("PRAGMA application_id").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        (objects,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    if verdict != "ok":
+        raise OddhandError(_damaged(path, " ".join(verdict.split())))
+    if objects and owner != APPLICATION_ID:
+        raise OddhandError(f"{path} belongs to another program. Choose another folder with --data.")
+    if version > newest:
+        raise OddhandError(
+            f"{path} was written by a newer oddhand (schema {version}; this one knows up to {newest}). "
+            "Upgrade oddhand, or choose another folder with --data."
+        )
+    return int(version)
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def _damaged(path: object, cause: object) -> str:
+    return (
+        f"The database {path} is damaged ({cause}) and has been left as it is. "
+        "Restore a backup, move it away to start afresh, or choose another folder with --data."
+    )
+
+
+def _primary_code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def explain(error: sqlite3.Error, path: object) -> str:
+    if is_damage(error):
+        return _damaged(path, error)
+    if _primary_code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return (
+            f"The disk that holds {path} is full or failing ({error}). "
+            "All that was saved before is safe: free some space and try again."
+        )
+    return f"The database {path} cannot be used: {error}."
+
+
+LISTED = 200
+
+
+class StoredGame(NamedTuple):
+    record: dict[str, Any]
+    # For each move, the seat that made it and the number of decks that the record held before it.
+    steps: list[tuple[int, int]]
+
+
+def save_table(table: str, state: str) -> Statement:
+    return "INSERT OR REPLACE INTO tables VALUES (?, ?, ?)", (table, state, time.time())
+
+
+def change_members(table: str, before: set[str], after: set[str]) -> list[Statement]:
+    add, drop = (
+        "INSERT OR IGNORE INTO memberships VALUES (?, ?)",
+        "DELETE FROM memberships WHERE person = ? AND table_id = ?",
+    )
+    return [(add if person in after else drop, (person, table)) for person in before ^ after]
+
+
+def open_game(game: str, record: dict[str, Any]) -> Statement:
+    return "INSERT OR IGNORE INTO games (id, opening) VALUES (?, ?)", (game, json.dumps(record))
+
+
+def add_move(game: str, number: int, seat: int, move: str, decks: Sequence[Sequence[str]]) -> Statement:
+    # A commit that reported a failure may have reached the disk all the same, so the row may be there.
+    values = (game, number, seat, move, json.dumps(decks) if decks else None)
+    return "INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?)", values
+
+
+def drop_moves(game: str, kept: int) -> Statement:
+    return "DELETE FROM moves WHERE game = ? AND number >= ?", (game, kept)
+
+
+def close_game(
+    game: str, summary: dict[str, Any], owners: Iterable[tuple[str, int | None]]
+) -> list[Statement]:
+    values = (json.dumps(summary), summary["finished"], game)
+    return [
+        ("UPDATE games SET summary = ?, finished = ? WHERE id = ?", values),
+        *(
+            ("INSERT OR REPLACE INTO owners VALUES (?, ?, ?)", (person, game, seat))
+            for person, seat in owners
+        ),
+    ]
+
+
+async def table_state(database: Database, table: str) -> str:
+    for (state,) in await database.read("SELECT state FROM tables WHERE id = ?", table):
+        return str(state)
+    raise Refusal("no_table", "There is no table at this link.")
+
+
+async def tables_of(database: Database, person: str) -> list[tuple[str, float]]:
+    return await database.read(
+        "SELECT state, updated FROM memberships JOIN tables ON id = table_id"
+        " WHERE person = ? ORDER BY updated DESC LIMIT ?",
+        person,
+        LISTED,
+    )
+
+
+async def game(database: Database, game: str) -> StoredGame:
+    ((opening,),) = await database.read("SELECT opening FROM games WHERE id = ?", game)
+    stored = StoredGame(json.loads(opening), [])
+    rows = await database.read("SELECT seat, move, decks FROM moves WHERE game = ? ORDER BY number", game)
+    for seat, move, decks in rows:
+        stored.steps.append((seat, len(stored.record["decks"])))
+        stored.record["moves"].append(move)
+        if decks:
+            stored.record["decks"] += json.loads(decks)
+    return stored
+
+
+async def past_game(database: Database, game: str, person: str | None) -> dict[str, Any]:
+    """The summary of a game that is over. Asking for it is what keeps a running game's record secret."""
+    for summary, seat in await database.read(
+        "SELECT summary, seat FROM games LEFT JOIN owners ON game = id AND person = ?"
+        " WHERE id = ? AND summary IS NOT NULL",
+        person,
+        game,
+    ):
+        return {**json.loads(summary), "seat": seat}
+    raise Refusal("no_record", "There is no finished game at this link.")
+
+
+async def past_games(database: Database, person: str) -> list[dict[str, Any]]:
+    rows = await database.read(
+        "SELECT summary, seat FROM owners JOIN games ON id = game"
+        " WHERE person = ? ORDER BY finished DESC LIMIT ?",
+        person,
+        LISTED,
+    )
+    return [{**json.loads(summary), "seat": seat} for summary, seat in rows]

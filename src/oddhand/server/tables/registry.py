@@ -1,0 +1,182 @@
+"""The tables in memory, each with a scheduler for what happens unasked. Idle ones are dropped."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from oddhand.server import storage
+from oddhand.server.addresses import Site
+from oddhand.server.bots import BotRunner
+from oddhand.server.limits import Limits
+from oddhand.server.refusals import Refusal, as_refusal
+from oddhand.server.storage import Database
+from oddhand.server.tables import play
+from oddhand.server.tables.clocks import Due
+from oddhand.server.tables.people import DEFAULT_LEVEL
+from oddhand.server.tables.snapshots import hints_allowed
+from oddhand.server.tables.state import Match, TableState
+from oddhand.server.tables.table import Table
+
+RETRY_SECONDS = 3
+
+
+class Scheduler:
+    def __init__(self, table: Table, runner: BotRunner) -> None:
+        self._table = table
+        self._runner = runner
+        self._news = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+        table.on_publish = self._wake
+
+    @property
+    def resting(self) -> bool:
+        return self._task is None or self._task.done()
+
+    def retire(self) -> None:
+        """Ends the cycle of references, so that the table is freed at once and not at a full collection."""
+        self._table.on_publish = lambda: None
+
+    def _wake(self) -> None:
+        self._news.set()
+        state = self._table.state
+        if (current := state.running) and hints_allowed(state, current):
+            self._runner.expect(current.name)
+        if self.resting and self._table.clocks.due:
+            self._task = asyncio.create_task(self._run())
+
+    async def _run(self) -> None:
+        table = self._table
+        while table.connections and (due := table.clocks.due):
+            try:
+                await self._take(due)
+            except Exception as error:
+                refusal = as_refusal(error)
+                for connection in table.connections:
+                    connection.refuse(refusal)
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def _take(self, due: Due) -> None:
+        table = self._table
+        # A bot thinks during its pause, not after it.
+        move = await self._think(due) if due.step == "bot_move" else None
+        while self._stands(due) and (left := due.at - time.monotonic()) > 0:
+            self._news.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._news.wait(), left)
+        if not self._stands(due):
+            return
+        if due.step == "late_move":
+            move = await self._think(due)
+
+        async with table.change():
+            if not self._stands(due):
+                return
+            current, match = table.in_play()
+            if due.step == "lift_hold":
+                play.lift_hold(table)
+            elif due.step == "stand_in":
+                current.seats[match.mover].stand_in = True
+            elif move is not None:
+                play.make_move(table, move)
+
+    async def _think(self, due: Due) -> str | None:
+        async with self._table.lock:
+            if not self._stands(due):
+                return None
+            current, match = self._table.in_play()
+            view, level = match.game.view(match.mover), current.seats[match.mover].bot or DEFAULT_LEVEL
+        return await self._runner.choose(view, level, match.seed)
+
+    def _stands(self, due: Due) -> bool:
+        return bool(self._table.connections) and self._table.clocks.due == due
+
+
+@dataclass(slots=True)
+class _Place:
+    table: Table | None = None
+    scheduler: Scheduler | None = None
+    loading: asyncio.Lock = field(default_factory=asyncio.Lock)
+    visits: int = 0
+    empty_since: float = 0
+
+    @property
+    def unused(self) -> bool:
+        return not self.visits and (self.scheduler is None or self.scheduler.resting)
+
+
+class Registry:
+    def __init__(self, database: Database, site: Site, limits: Limits, runner: BotRunner) -> None:
+        self._database = database
+        self._site = site
+        self._limits = limits
+        self._runner = runner
+        self._places: dict[str, _Place] = {}
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    async def add(self, state: TableState, match: Match | None) -> None:
+        self._make_room()
+        statements = [
+            storage.save_table(state.id, state.model_dump_json()),
+            *storage.change_members(state.id, set(), {member.person for member in state.members}),
+        ]
+        if state.game and match:
+            statements.append(storage.open_game(state.game.id, match.game.record()))
+        await self._database.write(statements)
+
+    @asynccontextmanager
+    async def visit(self, table_id: str) -> AsyncIterator[Table]:
+        if table_id not in self._places:
+            self._make_room()
+            self._places[table_id] = _Place()
+        place = self._places[table_id]
+        place.visits += 1
+        try:
+            async with place.loading:
+                if place.table is None:
+                    place.table = await self._load(table_id)
+                    place.scheduler = Scheduler(place.table, self._runner)
+            yield place.table
+        finally:
+            place.visits -= 1
+            place.empty_since = time.monotonic()
+            if place.table is None and place.unused:
+                del self._places[table_id]
+
+    def open_tables(self) -> list[dict[str, Any]]:
+        """The friends' tables that someone is at and that anyone may join."""
+        tables = (place.table for place in self._places.values() if place.table and place.table.present())
+        states = (TableState.model_validate_json(table.saved) for table in tables)
+        return [
+            state.summary(time.time()) for state in states if state.for_friends and not state.settings.locked
+        ]
+
+    async def keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(self._limits.idle_seconds / 4)
+            self._drop_unused(time.monotonic() - self._limits.idle_seconds)
+
+    def _drop_unused(self, before: float) -> None:
+        for table_id, place in list(self._places.items()):
+            if place.unused and place.empty_since <= before:
+                del self._places[table_id]
+                if place.scheduler:
+                    place.scheduler.retire()
+
+    def _make_room(self) -> None:
+        if len(self) >= self._limits.tables:
+            self._drop_unused(time.monotonic())
+        if len(self) >= self._limits.tables:
+            raise Refusal("too_many_tables", "This server has as many tables in play as it can take.")
+
+    async def _load(self, table_id: str) -> Table:
+        state = TableState.model_validate_json(await storage.table_state(self._database, table_id))
+        match = None
+        if state.game:
+            record, steps = await storage.game(self._database, state.game.id)
+            match = await Match.replayed(record, steps, state.game.guide_seed)
+        return Table(state, match, self._database, self._site, self._limits)

@@ -1,0 +1,125 @@
+"""Setting a table up: the games on offer, a new table, its next game, its line-up and its settings."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from oddhand.core.spec import GameSpec
+from oddhand.games import GAMES, Setting, settle
+from oddhand.server.identity import checked_name, new_id
+from oddhand.server.refusals import Refusal, refused_as
+from oddhand.server.tables import messages, people, play
+from oddhand.server.tables.state import Match, Member, NextGame, Player, Rules, TableState
+
+WEB = Path(__file__).parents[2] / "web"
+
+
+class Guide(BaseModel):
+    players: int
+    dealer: int
+    seed: int
+    rules: Rules = {}
+
+
+def chosen(game: str, players: int | None, rules: Rules | None) -> Setting:
+    with refused_as("bad_rules"):
+        return settle(game, players, rules)
+
+
+def changed_rules(setting: Setting) -> list[str]:
+    defaults = setting.spec.options().to_dict()
+    return [key for key, value in setting.options.to_dict().items() if value != defaults[key]]
+
+
+def next_game(setting: Setting) -> NextGame:
+    return NextGame(game=setting.spec.name, rules=setting.options.to_dict(), changed=changed_rules(setting))
+
+
+def describe_setting(setting: Setting) -> dict[str, Any]:
+    return {**next_game(setting).model_dump(exclude={"lineup"}), "players": setting.players}
+
+
+@cache
+def describe_game(spec: GameSpec) -> dict[str, Any]:
+    return {
+        "name": spec.name,
+        "min_players": spec.min_players,
+        "max_players": spec.max_players,
+        "default_players": spec.default_players,
+        "guided": _guide_file(spec).is_file(),
+        "defaults": spec.options().to_dict(),
+        "presets": {name: dict(rules) for name, rules in spec.presets.items()},
+        "schema": spec.options.model_json_schema(),
+    }
+
+
+def guide_to(spec: GameSpec) -> Guide:
+    if not _guide_file(spec).is_file():
+        raise Refusal("bad_rules", f"{spec.name} has no guided deal.")
+    return Guide.model_validate_json(_guide_file(spec).read_bytes())
+
+
+def _guide_file(spec: GameSpec) -> Path:
+    return WEB / "games" / f"{spec.name}.guide.json"
+
+
+def new_table(
+    person: str, wanted: messages.NewTable, house: Setting | None
+) -> tuple[TableState, Match | None]:
+    setting = _setting_for(wanted, house)
+    guide = guide_to(setting.spec) if wanted.guided else None
+    if guide:
+        setting = chosen(setting.spec.name, guide.players, guide.rules)
+    host = Member(id=new_id(6), name=checked_name(wanted.name, may_be_empty=True), person=person)
+    state = TableState(id=new_id(), host=host.id, members=[host], next=next_game(setting))
+    people.fit(state)
+    if not (wanted.start or guide):
+        return state, None
+    state.for_friends = False
+    people.fill(state, setting.players, people.DEFAULT_LEVEL if guide else wanted.level)
+    if not guide:
+        return state, play.deal(state)
+    state.settings.locked = state.settings.open_look = True
+    return state, play.deal(state, seed=guide.seed, dealer=guide.dealer)
+
+
+def _setting_for(wanted: messages.NewTable, house: Setting | None) -> Setting:
+    if house is None or wanted.game not in (None, house.spec.name):
+        return chosen(wanted.game or next(iter(GAMES)), wanted.players, wanted.rules)
+    players = house.players if wanted.players is None else wanted.players
+    return chosen(house.spec.name, players, house.options.to_dict() if wanted.rules is None else wanted.rules)
+
+
+def set_up(state: TableState, message: messages.Setup) -> None:
+    game = message.game or state.next.game
+    kept = state.next.rules if game == state.next.game else {}
+    plan = next_game(chosen(game, None, kept if message.rules is None else message.rules))
+    plan.lineup, state.next = state.next.lineup, plan
+    people.fit(state)
+
+
+def line_up(state: TableState, message: messages.Lineup) -> None:
+    room = GAMES[state.next.game].max_players
+    if len(message.seats) > room:
+        raise Refusal("bad_message", f"This game has room for {room} players.")
+    players: list[Player] = []
+    for place in message.seats:
+        if (place.member is None) == (place.bot is None):
+            raise Refusal("bad_message", "A seat holds either a member or a bot.")
+        if place.member is None:
+            players.append(Player(bot=place.bot))
+            continue
+        member = people.find(state, place.member)
+        if any(player.member == member.id for player in players):
+            raise Refusal("bad_message", "Nobody can have two seats.")
+        member.plays = True
+        players.append(Player(member=member.id, name=member.name))
+    state.next.lineup = players
+    people.fit(state)
+
+
+def change_settings(state: TableState, message: messages.ChangeSettings) -> None:
+    changes = message.model_dump(exclude_unset=True, exclude={"type", "id"})
+    state.settings = state.settings.model_copy(update=changes)
