@@ -26,7 +26,7 @@ def replay(
     if as_json:
         print_json(_summary(game))
         return
-    from oddhand.terminal.names import names_in
+    from oddhand.names import names_in
     from oddhand.terminal.screen import Screen
     from oddhand.terminal.story import story_of
 

@@ -11,7 +11,7 @@ from oddhand.bots.reviewing import Review
 from oddhand.cli import common
 from oddhand.cli.records import RecordFile, open_record
 from oddhand.games.scene import Aside, Block, Grid, Heading, signed
-from oddhand.terminal.names import names_in
+from oddhand.names import names_in
 from oddhand.terminal.screen import Screen
 from oddhand.words import say
 

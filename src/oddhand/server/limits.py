@@ -7,7 +7,6 @@ from dataclasses import dataclass, fields
 
 from oddhand.core.errors import OddhandError
 
-NAME_LENGTH = 24
 CHAT_LENGTH = 300
 CHAT_LINES = 50
 MESSAGE_BYTES = 8 * 1024

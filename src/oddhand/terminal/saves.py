@@ -19,8 +19,8 @@ from oddhand.core import files
 from oddhand.core.errors import FileError, OddhandError, RecordError
 from oddhand.core.game import Game
 from oddhand.core.options import whole_number
+from oddhand.names import given_names
 from oddhand.terminal.company import HUMAN, Company, fill_names
-from oddhand.terminal.names import given_names
 
 _KEY = "terminal"
 

@@ -13,8 +13,8 @@ from oddhand.core.options import plain_key
 from oddhand.core.shuffling import shuffler_for
 from oddhand.core.spec import GameSpec
 from oddhand.games import Setting
+from oddhand.names import given_names, safe_name
 from oddhand.terminal.company import HUMAN, STAND_IN, Company, fill_names, seat_levels
-from oddhand.terminal.names import given_names, safe_name
 from oddhand.terminal.saves import saved_company
 
 

@@ -13,6 +13,7 @@ from starlette.types import Scope
 
 from oddhand.bots import LEVELS
 from oddhand.games import GAMES
+from oddhand.names import LONGEST_NAME
 from oddhand.server import limits
 from oddhand.server.identity import new_token
 from oddhand.server.refusals import Refusal
@@ -77,7 +78,7 @@ async def games(request: Request) -> Response:
             "games": [setup.describe_game(spec) for spec in GAMES.values()],
             "levels": list(LEVELS),
             "languages": list(LANGUAGES),
-            "limits": {"name": limits.NAME_LENGTH, "chat": limits.CHAT_LENGTH, "upload": limits.UPLOAD_BYTES},
+            "limits": {"name": LONGEST_NAME, "chat": limits.CHAT_LENGTH, "upload": limits.UPLOAD_BYTES},
             "house": setup.describe_setting(house) if house else None,
         }
     )

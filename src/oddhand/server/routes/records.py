@@ -16,9 +16,10 @@ import oddhand
 from oddhand.core.files import parse_json
 from oddhand.core.record import replay_steps
 from oddhand.games import find, settle
+from oddhand.names import safe_name
 from oddhand.server import storage
-from oddhand.server.identity import digest, one_line
-from oddhand.server.limits import NAME_LENGTH, UPLOAD_BYTES, VIEWS_PER_REQUEST
+from oddhand.server.identity import digest
+from oddhand.server.limits import UPLOAD_BYTES, VIEWS_PER_REQUEST
 from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.routes import requests
 from oddhand.server.routes.requests import services_of
@@ -110,7 +111,7 @@ def _read_upload(data: bytes, person: str) -> tuple[Json, list[Statement]]:
         isinstance(names, list) and len(names) == game.players and all(isinstance(n, str) for n in names)
     ):
         names = [""] * game.players
-    players = [Player(name=one_line(name[: 10 * NAME_LENGTH])[:NAME_LENGTH]).identity() for name in names]
+    players = [Player(name=safe_name(name)).identity() for name in names]
     # The same file sent twice is one game in the list.
     game_id = digest(json.dumps([person, record, players]))[:24]
     summary = {**play.summary(game_id, game, players), "uploaded": True}

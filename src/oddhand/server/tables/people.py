@@ -4,7 +4,8 @@ import time
 from collections.abc import Sequence
 
 from oddhand.games import GAMES
-from oddhand.server.identity import checked_name, digest, new_id, new_token, one_line
+from oddhand.names import one_line, same_name
+from oddhand.server.identity import checked_name, digest, new_id, new_token
 from oddhand.server.limits import CHAT_LENGTH, CHAT_LINES
 from oddhand.server.refusals import Refusal
 from oddhand.server.tables import messages
@@ -22,7 +23,7 @@ def join(table: Table, person: str | None, message: messages.Join) -> None:
     if code := join_refusal(state, person, table.limits.members):
         raise Refusal(code, "This table takes no more people.")
     name = checked_name(message.name)
-    if any(other.name.casefold() == name.casefold() and other.person != person for other in state.members):
+    if any(same_name(other.name, name) and other.person != person for other in state.members):
         raise Refusal("name_taken", "Someone at this table has that name.")
     member = state.known_as(person)
     if member is None:
