@@ -46,7 +46,8 @@ class Clocks:
         now = time.monotonic()
         away = (seat.member for seat in current.seats if seat.member and seat.member not in present)
         self._away_since = {member: self._away_since.get(member, now) for member in away}
-        scale = self._scale * PACES[settings.pace]
+        skipping = {seat.skipping for seat in current.seats if seat.member in present}
+        scale = 0 if skipping == {True} else self._scale * PACES[settings.pace]
         mover = current.seats[match.game.to_move]
         if current.reading is not None:
             self.hold = "deal"

@@ -75,6 +75,8 @@ async def _apply(table: Table, member: Member, message: messages.Message) -> Non
             play.go_on(table, member, message)
         case messages.Undo():
             await play.undo(table, member, message)
+        case messages.Skip():
+            play.skip(table, member, message)
         case messages.StandIn():
             play.stand_in(table, member, message)
         case messages.Sit():

@@ -119,6 +119,11 @@ class Undo(AtPosition):
     type: Literal["undo"]
 
 
+class Skip(FromMember):
+    type: Literal["skip"]
+    game: str
+
+
 class StandIn(FromMember):
     type: Literal["stand_in"]
     seat: Count
@@ -179,7 +184,7 @@ class PassHosting(FromHost):
 
 
 _Presence = Hello | Beat | Sync | Join | Sit | Leave | Chat | Transfer
-_Play = Move | GoOn | Hint | Undo | StandIn
+_Play = Move | GoOn | Hint | Undo | Skip | StandIn
 _Hosting = Setup | Lineup | ChangeSettings | Start | Pause | End | Remove | PassHosting
 
 SOCKET_MESSAGE: TypeAdapter[Message] = TypeAdapter(

@@ -46,7 +46,9 @@ def make_move(table: Table, move: str) -> None:
         current.in_deal.append(played.seat)
     if match.game.is_over:
         finish(table)
-    elif match.just_ended == "deal":
+        return
+    current.seats[match.mover].skipping = False
+    if match.just_ended == "deal":
         current.reading, current.in_deal = sorted(current.in_deal), []
 
 
@@ -120,8 +122,20 @@ async def undo(table: Table, member: Member, message: messages.Undo) -> None:
         raise Refusal("no_undo", "Only someone playing alone against bots can take a move back.")
     _at_position(table, message)
     table.match = await match.cut(match.last_move_of(seat))
-    current.reading = None
+    current.reading, current.seats[seat].skipping = None, False
     table.write(storage.drop_moves(current.id, table.match.number))
+
+
+def skip(table: Table, member: Member, message: messages.Skip) -> None:
+    current, match = table.in_play()
+    seat = current.seat_of(member)
+    if message.game != current.id:
+        raise Refusal("stale", "The game has moved on.")
+    if seat is None or seat == match.mover:
+        raise Refusal("not_now", "Only a player who waits for the others can skip.")
+    current.seats[seat].skipping = True
+    if current.reading is not None:
+        current.reading = [reader for reader in current.reading if reader != seat]
 
 
 def stand_in(table: Table, member: Member, message: messages.StandIn) -> None:

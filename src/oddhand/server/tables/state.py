@@ -44,6 +44,8 @@ class Player(BaseModel):
 class Seat(Player):
     stand_in: bool = False
     hints: int = 0
+    # Does not want to watch the bots play, until this seat's next turn.
+    skipping: bool = False
 
     @property
     def automatic(self) -> bool:
