@@ -10,7 +10,7 @@ import pytest
 import oddhand
 from oddhand import OddhandError, lab
 from oddhand.core import house_rules
-from oddhand.lab import comparison, running
+from oddhand.lab import comparison, runner
 from tests.support.lab_bots import figures
 
 CLEAN = """game = "mixture"
@@ -75,7 +75,7 @@ def test_a_saved_experiment_repeats_and_is_house_rules_too(run, command):
 
 @pytest.fixture
 def no_work(monkeypatch):
-    monkeypatch.setattr(running, "local_pool", lambda *_: pytest.fail("work was started"))
+    monkeypatch.setattr(runner, "local_pool", lambda *_: pytest.fail("work was started"))
 
 
 @pytest.mark.parametrize(

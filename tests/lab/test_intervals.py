@@ -6,7 +6,7 @@ from scipy.stats import binomtest, t
 
 from oddhand import lab
 from oddhand.lab.estimates import Measure
-from oddhand.lab.ratings import ratings_from
+from oddhand.lab.round_robin import ratings_from
 
 TRIALS = 300
 

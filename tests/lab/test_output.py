@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import pytest
 
 from oddhand import lab
-from oddhand.cli import lab_common, lab_progress
-from oddhand.lab import plain_text
+from oddhand.cli import lab_output
+from oddhand.lab import formats
 from tests.support.lab_bots import First, figures
 
 COMMANDS = [
@@ -44,9 +44,9 @@ def test_files_are_written_even_into_a_closed_pipe(monkeypatch):
     def fail(_):
         raise BrokenPipeError
 
-    monkeypatch.setattr(lab_common, "print_json", fail)
+    monkeypatch.setattr(lab_output, "print_json", fail)
     with pytest.raises(BrokenPipeError):
-        lab_common.Output(as_json=True, as_csv=False, files=[Path("r.json")]).give(lab.odds("mixture"))
+        lab_output.Output(as_json=True, as_csv=False, files=[Path("r.json")]).give(lab.odds("mixture"))
     assert json.loads(Path("r.json").read_text())["game"] == "mixture"
 
 
@@ -89,14 +89,14 @@ def test_a_terminal_gets_styles_unless_asked_not_to(monkeypatch, no_colour):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("NO_COLOR", "1" * no_colour)
     monkeypatch.setattr(sys, "stdout", Terminal())
-    plain_text.show(lab.simulate("angel", games=5))
+    formats.show(lab.simulate("angel", games=5))
     assert ("\x1b" in sys.stdout.getvalue()) != no_colour
 
 
 def test_a_log_gets_progress_and_time_left(monkeypatch, capsys):
     now = [100.0]
-    monkeypatch.setattr(lab_progress, "monotonic", lambda: now[0])
-    with lab_progress.progress_shown() as progress:
+    monkeypatch.setattr(lab_output, "monotonic", lambda: now[0])
+    with lab_output.progress_shown() as progress:
         for now[0], done in [(100, 1000), (105, 1500), (120, 3000)]:
             progress(done, 10_000)
     assert capsys.readouterr().err == "Resuming after 1,000 games.\n3,000 of 10,000 games, 0:01:10 left\n"

@@ -16,7 +16,7 @@ from oddhand import lab
 from oddhand.games import find
 from oddhand.kernels.cache import folder_for
 from oddhand.kernels.simulate import play_games
-from oddhand.lab import running
+from oddhand.lab import runner
 from tests.support.lab_bots import figures
 
 
@@ -67,7 +67,7 @@ def test_a_run_resumes_to_the_same_figures(experiment, seed):
 
 
 def test_a_run_is_saved_as_it_goes_in_case_of_a_crash(seed, monkeypatch):
-    monkeypatch.setattr(running, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(runner, "_SECONDS_BETWEEN_SAVES", 0)
     on_disk = []
     lab.simulate("basketball", games=500, seed=seed, progress=lambda *_: on_disk.append(checkpoints_of(seed)))
     assert on_disk[-1] and not checkpoints_of(seed)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from oddhand.cli import compare, odds, play, replay, review, rules, score, serve, simulate, tournament
+from oddhand.cli import lab, play, replay, review, rules, score, serve
 from oddhand.core.errors import OddhandError
 
 app = typer.Typer(
@@ -24,10 +24,10 @@ app.command("rules")(rules.rules)
 app.command("score")(score.score)
 app.command("replay")(replay.replay)
 app.command("review")(review.review)
-app.command("simulate")(simulate.simulate)
-app.command("compare")(compare.compare)
-app.command("tournament")(tournament.tournament)
-app.command("odds")(odds.odds)
+app.command("simulate")(lab.simulate)
+app.command("compare")(lab.compare)
+app.command("tournament")(lab.tournament)
+app.command("odds")(lab.odds)
 
 
 def main() -> None:

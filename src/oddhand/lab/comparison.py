@@ -1,28 +1,40 @@
 """`compare`: what a change of rules does, measured on the same deals."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from oddhand.core.errors import quote
+from oddhand.core.house_rules import HouseRules
 from oddhand.core.options import with_plain_keys
-from oddhand.games import Setting
+from oddhand.games import Setting, settle
 from oddhand.kernels import simulate as kernel
-from oddhand.lab import describing, findings
-from oddhand.lab.entrants import Entrant, read_entrants, read_lineup
-from oddhand.lab.errors import BotError, ExperimentError
+from oddhand.lab import findings
+from oddhand.lab.entrants import BotError, Entrant, ExperimentError, read_entrants, read_lineup
 from oddhand.lab.estimates import Estimate, Measure
 from oddhand.lab.experiment import Progress, read_experiment, save_experiment
 from oddhand.lab.findings import MAIN_TOPICS, OTHER_TOPICS, SHARES, Finding
-from oddhand.lab.grid import read_grid, variants_of
-from oddhand.lab.measures import Measures
+from oddhand.lab.measures import Measures, Totals
 from oddhand.lab.playing import Run
-from oddhand.lab.report import Report
-from oddhand.lab.running import Played, conduct
-from oddhand.lab.tables import Cell, Chart, Figure, Table
-from oddhand.lab.totals import Totals
+from oddhand.lab.report import (
+    Cell,
+    Chart,
+    Figure,
+    Report,
+    Table,
+    bot_names,
+    changed_rules,
+    game_wording,
+    position_key,
+    rules_text,
+    title,
+)
+from oddhand.lab.runner import Played, conduct
 from oddhand.words import say
 
 _USUAL_GAMES = 20_000
@@ -75,7 +87,7 @@ def _distinct(values: list[Any]) -> list[Any]:
 
 class _Variant:
     def __init__(self, setting: Setting, changed: dict[str, Any], even: Totals, uneven: Totals) -> None:
-        self.setting, self.changed, self.label = setting, changed, describing.rules_text(changed)
+        self.setting, self.changed, self.label = setting, changed, rules_text(changed)
         self.sums = np.stack([even.sums, uneven.sums])
         self.measures = measures = Measures(setting, even)
         self.topics: dict[str, Measure] = {
@@ -104,9 +116,7 @@ class Comparison(Report):
         self._lineup, self._pair, self._played = lineup, pair, played
         rules = [setting.options.to_dict() for setting in settings]
         keys = [key for key in rules[0] if any(other[key] != rules[0][key] for other in rules)]
-        self._common = {
-            k: value for k, value in describing.changed_rules(settings[0]).items() if k not in keys
-        }
+        self._common = {k: value for k, value in changed_rules(settings[0]).items() if k not in keys}
         self._variants = [
             _Variant(setting, {key: rules[n][key] for key in keys}, *played.totals[2 * n : 2 * n + 2])
             for n, setting in enumerate(settings)
@@ -119,8 +129,8 @@ class Comparison(Report):
         return {
             "game": self._first.setting.spec.name,
             "players": self._first.setting.players,
-            "bots": describing.names(self._lineup),
-            "skill": describing.names(self._pair),
+            "bots": bot_names(self._lineup),
+            "skill": bot_names(self._pair),
             **self._played.fields(),
             "games": self._games,
             "moves": sum(totals.total(kernel.MOVES) for totals in self._played.totals),
@@ -155,11 +165,11 @@ class Comparison(Report):
         return max(self._change(v, topic).margin for v in self._others for topic in ("fairness", "skill"))
 
     def _title(self) -> str:
-        return describing.title("compare", self._first.setting, self._common)
+        return title("compare", self._first.setting, self._common)
 
     def _paragraphs(self) -> list[list[str]]:
-        bots = ", ".join(dict.fromkeys(describing.names(self._lineup)))
-        better, worse = describing.names(self._pair)
+        bots = ", ".join(dict.fromkeys(bot_names(self._lineup)))
+        better, worse = bot_names(self._pair)
         return [
             [say("lab.summary.compare", games=f"{self._games:,}", bots=bots, seed=self._played.seed)],
             [say("lab.summary.skill", better=better, worse=worse)],
@@ -186,14 +196,14 @@ class Comparison(Report):
         ]
         positions: list[list[Cell]] = [
             [
-                say(describing.position_key(position)),
+                say(position_key(position)),
                 *(Figure(v.measures.position_wins[position].as_share(), is_share=True) for v in variants),
             ]
             for position in range(setting.players)
         ]
         events: list[list[Cell]] = [
             [
-                describing.game_wording(setting, f"tally.{name}", name),
+                game_wording(setting, f"tally.{name}", name),
                 *(Figure(v.events[name]) for v in variants),
             ]
             for name in setting.spec.tallies
@@ -217,3 +227,55 @@ class Comparison(Report):
 
 def _headings(topics: tuple[str, ...]) -> list[str]:
     return [say("lab.column.variant"), *(say(f"lab.topic.{topic}") for topic in topics)]
+
+
+MOST_VARIANTS = 64
+
+
+def split_values(text: str) -> list[str]:
+    """At the commas that are not inside brackets, so that `[A,K],[K]` is two lists."""
+    values, start, depth = [], 0, 0
+    for place, character in enumerate(text):
+        depth += (character == "[") - (character == "]")
+        if character == "," and depth == 0:
+            values.append(text[start:place].strip())
+            start = place + 1
+    return [*values, text[start:].strip()]
+
+
+def read_grid(vary: Mapping[str, Any]) -> dict[str, list[Any]]:
+    grid = {}
+    for key, given in with_plain_keys(vary).items():
+        values = split_values(given) if isinstance(given, str) else given
+        if not isinstance(values, list | tuple | range) or len(values) < 2:
+            raise ExperimentError(f"To compare a rule, list two or more values for it: {quote(key)} has not.")
+        grid[key] = values
+    if (count := math.prod(map(len, grid.values()))) > MOST_VARIANTS:
+        raise ExperimentError(f"That grid has {count:,} variants; the limit is {MOST_VARIANTS}.")
+    return {key: list(values) for key, values in grid.items()}
+
+
+def variants_of(
+    game: object,
+    players: object,
+    rules: Mapping[str, Any],
+    grid: Mapping[str, list[Any]],
+    saved: HouseRules | None,
+) -> list[Setting]:
+    """Every combination in the grid, on top of the rules. With no grid: the default rules, then these."""
+    if not grid:
+        setting = settle(game, players, rules, saved)
+        if not changed_rules(setting):
+            raise ExperimentError(
+                "There is nothing to compare with the default rules. Give a rule two values, as in "
+                "--rule KEY=A,B, or change one."
+            )
+        return [settle(setting.spec.name, setting.players), setting]
+    variants: list[Setting] = []
+    for values in product(*grid.values()):
+        setting = settle(game, players, {**rules, **dict(zip(grid, values, strict=True))}, saved)
+        if setting in variants:
+            twice = rules_text({key: setting.options.to_dict()[key] for key in grid})
+            raise ExperimentError(f"The variant {twice} is in the grid twice. List each value once.")
+        variants.append(setting)
+    return variants

@@ -12,10 +12,8 @@ from oddhand.core.errors import quote, unknown
 from oddhand.core.files import MOST_TOML_BYTES, parse_toml, read_file, write_text
 from oddhand.core.options import whole_number, with_plain_keys
 from oddhand.games import Setting
-from oddhand.lab.describing import changed_rules
-from oddhand.lab.entrants import Entrant
-from oddhand.lab.errors import ExperimentError
-from oddhand.lab.report import check_destination
+from oddhand.lab.entrants import Entrant, ExperimentError
+from oddhand.lab.report import changed_rules, check_destination
 
 # Past this, a sum of scores could overflow 64 bits.
 MOST_GAMES = 10**12

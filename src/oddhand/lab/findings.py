@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from oddhand.lab.describing import position_key
 from oddhand.lab.estimates import Measure
 from oddhand.lab.measures import Measures
-from oddhand.lab.tables import Sentence, decimals_for
+from oddhand.lab.report import Sentence, decimals_for, position_key
 
 # These are always reported; the other topics only if they changed.
 MAIN_TOPICS = ("fairness", "length", "skill")

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -21,12 +22,13 @@ from oddhand.core.shuffling import dealer_by_lot, shuffle_by_key
 from oddhand.games import Setting
 from oddhand.games.policies import QUICK_LEVELS
 from oddhand.kernels import simulate as kernel
+from oddhand.kernels.cache import folder_for
 from oddhand.kernels.compiling import compiled
 from oddhand.kernels.packing import generators, pack
 from oddhand.kernels.playout import early_leaders
-from oddhand.lab.entrants import Entrant, described
-from oddhand.lab.errors import Fault
-from oddhand.lab.totals import Totals, blank_sums, histograms_of
+from oddhand.kernels.reach import reach_of
+from oddhand.lab.entrants import Entrant, Fault, described
+from oddhand.lab.measures import Totals, blank_sums, histograms_of
 
 Ints = NDArray[np.int64]
 
@@ -61,6 +63,16 @@ def warm_up(runs: list[Run]) -> None:
         _play_batch(quick, 0, 0, 0)
     if any(e.is_built_in and e.name not in QUICK_LEVELS for run in runs for e in run.lineup):
         warming.load(runs[0].setting.spec.name)
+
+
+def code_version(run: Run) -> str:
+    """Changes whenever the same seed might give other games."""
+    state: type = run.setting.spec.state
+    return f"{version('oddhand')} ({reach_of(kernel.play_games, state).fingerprint[:8]})"
+
+
+def cache_folder(run: Run) -> Path:
+    return folder_for(kernel.play_games, run.setting.spec.state)
 
 
 def _play_batch(run: Run, key: int, start: int, count: int) -> Totals:

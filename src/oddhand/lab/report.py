@@ -1,16 +1,113 @@
-"""The result of an experiment, in every form that it can be given."""
+"""The result of an experiment: its parts, and the files that it can be saved as."""
 
 import csv
 import io
 import json
+import math
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from oddhand.core.errors import FileError
 from oddhand.core.files import write_text
-from oddhand.lab.tables import Table, fields_of
+from oddhand.games import Setting
+from oddhand.lab.entrants import Entrant
+from oddhand.lab.estimates import Estimate
+from oddhand.words import catalogue, say
+
+_MOST_DECIMALS = 5
+
+
+@dataclass(frozen=True)
+class Figure:
+    estimate: Estimate
+    is_share: bool = False
+
+    def __str__(self) -> str:
+        value, low, high = self.estimate.value, self.estimate.low, self.estimate.high
+        if value is None:
+            return "-"
+        scale, unit = (100, "%") if self.is_share else (1, "")
+        if low is None or high is None or low == high:
+            return f"{round(value * scale, 3):,g}{unit}"
+        reach = max(value - low, high - value) * scale
+        decimals = decimals_for(reach)
+        return f"{value * scale:z,.{decimals}f}{unit} ± {reach:,.{decimals}f}"
+
+
+@dataclass(frozen=True)
+class Chance:
+    """An exact probability."""
+
+    value: float
+
+    def __str__(self) -> str:
+        return f"{self.value:.4%}" if self.value >= 1e-6 or not self.value else "<0.0001%"
+
+
+Cell = str | int | Figure | Chance
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A column to draw, with a line at the value that would be unremarkable."""
+
+    column: int
+    reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of a row names it."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+    charts: tuple[Chart, ...] = ()
+    is_long: bool = False  # Left out of the terminal, and folded away in HTML.
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Wording from the catalogue. A value that is itself a key stands for that key's wording."""
+
+    key: str
+    values: dict[str, Any]
+
+    def __str__(self) -> str:
+        known = catalogue("en")
+        return say(self.key, **{name: say(v) if v in known else v for name, v in self.values.items()})
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"key": self.key, "values": self.values, "text": str(self)}
+
+
+def worded_table(
+    name: str, columns: tuple[str, ...], rows: list[list[Cell]], charts: tuple[Chart, ...] = ()
+) -> Table:
+    return Table(say(f"lab.table.{name}"), [say(f"lab.column.{column}") for column in columns], rows, charts)
+
+
+def decimals_for(margin: float) -> int:
+    """Enough to show a margin's first digit, and its second if the first is 1 or 2."""
+    if not 1e-12 < margin < math.inf:
+        return 1
+    return max(0, min(_MOST_DECIMALS, -math.floor(math.log10(margin / 3))))
+
+
+def fields_of(cell: Cell) -> tuple[Any, Any, Any]:
+    """The value, and the ends of its interval if it has one."""
+    if isinstance(cell, Figure):
+        return cell.estimate.value, cell.estimate.low, cell.estimate.high
+    return cell.value if isinstance(cell, Chance) else cell, None, None
+
+
+def written(cell: Cell) -> str:
+    return f"{cell:,}" if isinstance(cell, int) else str(cell)
+
 
 _SUFFIXES = (".html", ".htm", ".csv", ".json", ".txt")
 _CSV_COLUMNS = ("table", "row", "column", "value", "low", "high")
@@ -42,9 +139,9 @@ class Report(ABC):
 
     def to_html(self) -> str:
         """One page, charts included, that needs no other file."""
-        from oddhand.lab import webpage
+        from oddhand.lab import formats
 
-        return webpage.page(self._title(), self._paragraphs(), self._tables())
+        return formats.page(self._title(), self._paragraphs(), self._tables())
 
     def save(self, path: Path | str) -> None:
         """Write the report in the form that the file's ending names: .html, .csv, .json or .txt."""
@@ -65,19 +162,19 @@ class Report(ABC):
         return self.to_dict()[key]
 
     def __repr__(self) -> str:
-        from oddhand.lab import plain_text
+        from oddhand.lab import formats
 
-        return plain_text.as_text(self.__rich__())
+        return formats.as_text(self.__rich__())
 
     def __rich__(self) -> Any:
-        from oddhand.lab import plain_text
+        from oddhand.lab import formats
 
-        return plain_text.layout(self._title(), self._paragraphs(), self._tables())
+        return formats.layout(self._title(), self._paragraphs(), self._tables())
 
     def _repr_html_(self) -> str:
-        from oddhand.lab import webpage
+        from oddhand.lab import formats
 
-        return webpage.fragment(self._title(), self._paragraphs(), self._tables())
+        return formats.fragment(self._title(), self._paragraphs(), self._tables())
 
     def _widest_margin(self) -> float:
         """Of the win rates that a wanted precision applies to."""
@@ -108,3 +205,37 @@ def check_destination(path: Path | str, suffixes: tuple[str, ...] = _SUFFIXES) -
 def _kept_as_text(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+
+
+def changed_rules(setting: Setting) -> dict[str, Any]:
+    usual = setting.spec.options().to_dict()
+    return {key: value for key, value in setting.options.to_dict().items() if value != usual[key]}
+
+
+def rules_text(rules: Mapping[str, Any]) -> str:
+    """As `--rule` takes them."""
+    texts = (json.dumps(value, separators=(",", ":")).replace('"', "") for value in rules.values())
+    return " ".join(f"{key}={text}" for key, text in zip(rules, texts, strict=True))
+
+
+def game_wording(setting: Setting, key: str, fallback: str) -> str:
+    """A game need not word its parts of the lab."""
+    return str(catalogue("en").get(f"{setting.spec.name}.{key}", fallback.replace("_", " ")))
+
+
+def title(kind: str, setting: Setting, rules: Mapping[str, Any]) -> str:
+    game = game_wording(setting, "title", setting.spec.name)
+    text = say(f"lab.title.{kind}", game=game, players=setting.players)
+    return f"{text} ({rules_text(rules)})" if rules else text
+
+
+def bot_names(lineup: Sequence[Entrant]) -> list[str]:
+    return [entrant.name for entrant in lineup]
+
+
+def position_key(position: int) -> str:
+    return f"lab.position.{position}"
+
+
+def setting_fields(setting: Setting) -> dict[str, Any]:
+    return {"game": setting.spec.name, "players": setting.players, "rules": setting.options.to_dict()}

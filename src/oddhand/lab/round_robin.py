@@ -1,24 +1,35 @@
 """`tournament`: every pair of bots shares a table in alternate seats, and plays each deal from both sides."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from scipy.special import expit
+
 from oddhand.games import Setting, settle
 from oddhand.kernels import simulate as kernel
-from oddhand.lab import describing
-from oddhand.lab.entrants import Entrant, read_entrants
-from oddhand.lab.errors import ExperimentError, Fault
+from oddhand.lab.entrants import Entrant, ExperimentError, Fault, read_entrants
 from oddhand.lab.estimates import Measure
 from oddhand.lab.experiment import Progress, read_experiment, save_experiment
+from oddhand.lab.measures import Totals
 from oddhand.lab.playing import Run
-from oddhand.lab.ratings import ratings_from
-from oddhand.lab.report import Report
-from oddhand.lab.running import Played, conduct
-from oddhand.lab.tables import Cell, Chart, Figure, Table, worded_table
-from oddhand.lab.totals import Totals
+from oddhand.lab.report import (
+    Cell,
+    Chart,
+    Figure,
+    Report,
+    Table,
+    bot_names,
+    changed_rules,
+    setting_fields,
+    title,
+    worded_table,
+)
+from oddhand.lab.runner import Played, conduct
 from oddhand.words import say
 
 MOST_BOTS = 12
@@ -48,7 +59,7 @@ def tournament(
         raise ExperimentError(
             f"A tournament takes 2 to {MOST_BOTS} bots, as in --bots random,casual; that is {len(entrants)}."
         )
-    names = describing.names(entrants)
+    names = bot_names(entrants)
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise ExperimentError(
             f"Two bots are called {twice}. Enter each once; a bot object may have a `name`."
@@ -71,7 +82,7 @@ class Tournament(Report):
         self.faults: dict[str, Fault] = {}
         for fault in faults:
             self.faults.setdefault(fault.bot, fault)
-        names = describing.names(entrants)
+        names = bot_names(entrants)
         rated = [name for name in names if name not in self.faults]
         self._shares = {
             (first, second): _first_share(*played.totals[2 * n : 2 * n + 2])
@@ -85,7 +96,7 @@ class Tournament(Report):
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            **describing.setting_fields(self._setting),
+            **setting_fields(self._setting),
             **self._played.fields(),
             "games": self._games,
             "ratings": [{"bot": name, **asdict(rating.as_mean())} for name, rating in self._ratings.items()],
@@ -106,7 +117,7 @@ class Tournament(Report):
         return max((share.as_share().margin for share in self._shares.values()), default=0)
 
     def _title(self) -> str:
-        return describing.title("tournament", self._setting, describing.changed_rules(self._setting))
+        return title("tournament", self._setting, changed_rules(self._setting))
 
     def _paragraphs(self) -> list[list[str]]:
         summary = say("lab.summary.tournament", games=f"{self._games:,}", seed=self._played.seed)
@@ -138,3 +149,34 @@ def _first_share(in_even_seats: Totals, in_odd_seats: Totals) -> Measure:
     wins = even[:, kernel.WINS : kernel.POSITION_WINS : 2].sum(axis=1)
     wins += odd[:, kernel.WINS + 1 : kernel.POSITION_WINS : 2].sum(axis=1)
     return Measure.ratio(wins / kernel.WHOLE_WIN, even[:, kernel.GAMES] + odd[:, kernel.GAMES])
+
+
+_ELO_PER_LOGIT = 400 / math.log(10)
+_MOST_STEPS = 200
+_SETTLED = 1e-12
+
+
+def ratings_from(shares: dict[tuple[int, int], Measure], bots: int) -> list[Measure]:
+    """`shares[a, b]` is a's share against b, for every pair. The ratings average 0."""
+    sides = np.zeros((len(shares), bots))
+    for row, (first, second) in enumerate(shares):
+        sides[row, first], sides[row, second] = 1, -1
+    # One drawn game is added to each pair, so that a clean sweep has a finite rating and some doubt.
+    games = np.array([share.trials for share in shares.values()])
+    observed = (np.array([share.value for share in shares.values()]) * games + 0.5) / (games + 1)
+    pulls = np.hstack([[share.pulls for share in shares.values()], np.diag(math.sqrt(0.5) / (games + 1))])
+
+    strengths = np.zeros(bots)
+    for _ in range(_MOST_STEPS):
+        expected = expit(sides @ strengths)
+        # How the strengths move with the shares: Newton's step here, and the intervals at the end.
+        response = np.linalg.pinv(sides.T * (expected * (1 - expected)) @ sides) @ sides.T
+        step = response @ (observed - expected)
+        strengths += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < _SETTLED:
+            break
+    groups = min(share.groups for share in shares.values())
+    return [
+        Measure(_ELO_PER_LOGIT * float(strength), _ELO_PER_LOGIT * pull, groups, float(games.min()))
+        for strength, pull in zip(strengths - strengths.mean(), response @ pulls, strict=True)
+    ]

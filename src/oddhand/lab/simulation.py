@@ -10,17 +10,27 @@ from typing import Any
 
 from oddhand.games import settle
 from oddhand.kernels import simulate as kernel
-from oddhand.lab import describing
-from oddhand.lab.entrants import read_lineup
-from oddhand.lab.errors import BotError
+from oddhand.lab.entrants import BotError, read_lineup
 from oddhand.lab.estimates import Estimate
 from oddhand.lab.experiment import Progress, read_experiment, save_experiment
 from oddhand.lab.findings import seat_edge
 from oddhand.lab.measures import Measures
 from oddhand.lab.playing import Run
-from oddhand.lab.report import Report
-from oddhand.lab.running import Played, conduct
-from oddhand.lab.tables import Cell, Chart, Figure, Table, worded_table
+from oddhand.lab.report import (
+    Cell,
+    Chart,
+    Figure,
+    Report,
+    Table,
+    bot_names,
+    changed_rules,
+    game_wording,
+    position_key,
+    setting_fields,
+    title,
+    worded_table,
+)
+from oddhand.lab.runner import Played, conduct
 from oddhand.words import say
 
 _USUAL_GAMES = 10_000
@@ -65,8 +75,8 @@ class Simulation(Report):
         measures, histograms = self._measures, self._totals.histograms
         estimates = self._estimates()
         return {
-            **describing.setting_fields(self._run.setting),
-            "bots": describing.names(self._run.lineup),
+            **setting_fields(self._run.setting),
+            "bots": bot_names(self._run.lineup),
             **self._played.fields(),
             "games": self._totals.games,
             "moves": self._totals.total(kernel.MOVES),
@@ -94,7 +104,7 @@ class Simulation(Report):
         }
 
     def _title(self) -> str:
-        return describing.title("simulate", self._run.setting, describing.changed_rules(self._run.setting))
+        return title("simulate", self._run.setting, changed_rules(self._run.setting))
 
     def _paragraphs(self) -> list[list[str]]:
         totals, played = self._totals, self._played
@@ -114,7 +124,7 @@ class Simulation(Report):
             )
         ]
         positions: list[list[Cell]] = [
-            [say(describing.position_key(position)), Figure(wins, is_share=True)]
+            [say(position_key(position)), Figure(wins, is_share=True)]
             for position, wins in enumerate(found["win_rates_by_position"])
         ]
         course: list[list[Cell]] = [
@@ -123,7 +133,7 @@ class Simulation(Report):
         ]
         events: list[list[Cell]] = [
             [
-                describing.game_wording(setting, f"tally.{name}", name),
+                game_wording(setting, f"tally.{name}", name),
                 Figure(found["events_per_game"][name]),
                 Figure(found["events_per_deal"][name]),
             ]

@@ -1,4 +1,4 @@
-"""What the lab's commands share: options, output, and a clean stop on Ctrl-C."""
+"""What the lab's commands print: progress, reports, and a clean stop on Ctrl-C."""
 
 import io
 import json
@@ -8,46 +8,23 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from time import monotonic
+from typing import TYPE_CHECKING
 
 import typer
 
 from oddhand.cli.common import print_json
-from oddhand.cli.lab_progress import progress_shown
 from oddhand.core.errors import FileError, OddhandError
 from oddhand.core.files import write_text
 from oddhand.words import say
 
 if TYPE_CHECKING:
     from oddhand.lab import Report
-    from oddhand.lab.errors import Fault
+    from oddhand.lab.entrants import Fault
 
 _INTERRUPTED = 130
-BOT_NAMES = "random, casual, strong, expert or package.module:Class"
-
-Bots = Annotated[
-    str | None,
-    typer.Option(help=f"One bot, or one for each seat with commas: {BOT_NAMES}.", show_default="casual"),
-]
-Precision = Annotated[
-    str | None,
-    typer.Option(metavar="MARGIN", help="Play until win rates are known this closely: 0.5% or 0.005."),
-]
-Workers = Annotated[int | None, typer.Option(help="Cores to use.", show_default="all")]
-Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster: HOST:PORT or auto.")]
-ExperimentFile = Annotated[
-    Path | None,
-    typer.Option("--rules", "--experiment", metavar="FILE", help="House rules or an experiment, in TOML."),
-]
-SaveAs = Annotated[Path | None, typer.Option("--save", metavar="FILE", help="Save this experiment as TOML.")]
-AsCsv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
-Outputs = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--output", "-o", metavar="FILE", help="Also write a .html (with charts), .csv, .json or .txt file."
-    ),
-]
 
 
 @dataclass(frozen=True)
@@ -96,9 +73,9 @@ class Output:
                 sys.stdout.reconfigure(encoding="utf-8")
             print(report.to_csv(), end="")
         else:
-            from oddhand.lab import plain_text
+            from oddhand.lab import formats
 
-            plain_text.show(report)
+            formats.show(report)
 
 
 def fault_on_file(fault: "Fault") -> str:
@@ -122,3 +99,48 @@ def _stopping_like_ctrl_c() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, usual)
+
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+class _Pace:
+    def __init__(self) -> None:
+        self.began = self.last_line = 0.0
+        self.done_before = 0
+
+    def line(self, done: int, total: int) -> str:
+        if not self.began:
+            self.began = self.last_line = monotonic()
+            self.done_before = done
+            if done:
+                print(say("lab.progress.resumed", done=f"{done:,}"), file=sys.stderr)
+        played, left = done - self.done_before, "?"
+        if played > 0:
+            left = str(
+                timedelta(seconds=min(10**9, round((monotonic() - self.began) * (total - done) / played)))
+            )
+        return say("lab.progress.line", done=f"{done:,}", total=f"{total:,}", left=left)
+
+    def log(self, done: int, total: int) -> None:
+        line = self.line(done, total)
+        if monotonic() - self.last_line >= _SECONDS_BETWEEN_LINES:
+            self.last_line = monotonic()
+            print(line, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_shown() -> Iterator[Callable[[int, int], None]]:
+    pace = _Pace()
+    if not sys.stderr.isatty():
+        yield pace.log
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = BarColumn(bar_width=24), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task(say("lab.progress.preparing"), total=None)
+        yield lambda done, total: bar.update(
+            task, completed=done, total=total, description=pace.line(done, total)
+        )

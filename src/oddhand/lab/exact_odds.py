@@ -1,4 +1,4 @@
-"""`odds`: figures that can be counted, from the game's own `odds` module."""
+"""`odds`: chances that a game can count exactly."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,11 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from oddhand.games import Setting, settle
-from oddhand.lab import describing
-from oddhand.lab.errors import ExperimentError
+from oddhand.lab.entrants import ExperimentError
 from oddhand.lab.experiment import read_experiment
-from oddhand.lab.report import Report
-from oddhand.lab.tables import Cell, Chance, Chart, Table
+from oddhand.lab.report import (
+    Cell,
+    Chance,
+    Chart,
+    Report,
+    Table,
+    changed_rules,
+    game_wording,
+    setting_fields,
+    title,
+)
 from oddhand.words import say
 
 
@@ -39,7 +47,7 @@ class Odds(Report):
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            **describing.setting_fields(self._setting),
+            **setting_fields(self._setting),
             "odds": {
                 name: {
                     "total": counts.total(),
@@ -54,7 +62,7 @@ class Odds(Report):
         }
 
     def _title(self) -> str:
-        return describing.title("odds", self._setting, describing.changed_rules(self._setting))
+        return title("odds", self._setting, changed_rules(self._setting))
 
     def _paragraphs(self) -> list[list[str]]:
         lines = [[say("lab.summary.odds")]]
@@ -80,7 +88,7 @@ class Odds(Report):
         return Table(self._wording(name), columns, rows, (Chart(2),))
 
     def _wording(self, key: str, fallback: str | None = None) -> str:
-        return describing.game_wording(self._setting, f"odds.{key}", fallback or key)
+        return game_wording(self._setting, f"odds.{key}", fallback or key)
 
 
 def _is_numeric(counts: Counter[Any]) -> bool:
