@@ -1,18 +1,17 @@
 /** Starts the page, and shows the screen that the address's hash names. */
 
-import { ask, Refusal } from "./lib/api.js";
-import { fill, h } from "./lib/dom.js";
-import { loadOffer } from "./lib/offer.js";
+import { ask, loadOffer, Refusal } from "./lib/api.js";
+import { asIs, h, redraw } from "./lib/dom.js";
 import { preferredLanguage } from "./lib/settings.js";
 import { useCatalogue } from "./lib/words.js";
 import { showClaim } from "./screens/claim.js";
 import { showHome } from "./screens/home.js";
 import { showPast } from "./screens/past.js";
-import { showProblem } from "./screens/problem.js";
 import { showReplay } from "./screens/replay.js";
 import { showTable } from "./screens/table.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { report } from "./ui/notices.js";
+import { showProblem } from "./ui/page.js";
 import { openPreferences } from "./ui/preferences.js";
 
 const RETRY_MS = 2000;
@@ -36,11 +35,10 @@ async function route() {
   leaving = new AbortController();
   const { signal } = leaving;
   // A root of its own, so that a screen which is still loading cannot draw over the next.
-  const root = h("div", { tabindex: -1 });
+  const root = asIs(h("div", { tabindex: -1 }));
   closeDialogs();
-  fill(/** @type {HTMLElement} */ (document.getElementById("screen")), root);
-  root.focus();
-  scrollTo(0, 0);
+  redraw(/** @type {HTMLElement} */ (document.getElementById("screen")), root);
+  root.focus({ preventScroll: true });
   // Punctuation sticks to a link that is pasted from a sentence.
   const path = location.hash.replace(/^#\/?|[/.,;:!?)]+$/g, "");
   try {

@@ -1,6 +1,6 @@
 /** One mounted playing surface: it keeps what the player is in the middle of, and redraws. */
 
-import { h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { reducedMotion } from "../lib/settings.js";
 import { t } from "../lib/words.js";
 import { Director } from "./director.js";
@@ -9,7 +9,6 @@ import { lastResult, rewind } from "./history.js";
 import { focusNext, isBusyElsewhere, listen } from "./input.js";
 import { chooseLayout } from "./layout.js";
 import { findSpot, measureSpots, startMotions } from "./motion.js";
-import { patch } from "./patch.js";
 import { describeResult, drawSheet, drawSheetTab } from "./sheet.js";
 import { drawTable, startTimer } from "./table.js";
 
@@ -18,7 +17,7 @@ import { drawTable, startTimer } from "./table.js";
 /** @typedef {import("./types.js").Scene} Scene */
 
 export class Felt {
-  #surface = h("div");
+  #surface = h("div", { class: "felt-surface" });
   #air = h("div", { class: "felt-air", "aria-hidden": true });
   #root;
   #renderer;
@@ -142,7 +141,8 @@ export class Felt {
     ];
     const moves = motions.length > 0 && !frame.instant && !document.hidden;
     const before = moves && measureSpots(this.#root);
-    const hadFocus = this.#root.contains(document.activeElement);
+    const focused = document.activeElement;
+    const hadFocus = this.#root.contains(focused);
     const request = this.#draw(scene);
     const sentences = events.map((event) => this.#renderer.describeEvent(event, scene.view, scene.names));
 
@@ -152,7 +152,7 @@ export class Felt {
       if (hadFocus || !(frame.instant || isBusyElsewhere())) this.focus();
     }
     this.#asked = asked;
-    if (hadFocus && !this.#root.contains(document.activeElement)) this.focus();
+    if (hadFocus && document.activeElement !== focused) this.focus();
     const news = sentences.filter(Boolean).join(" ");
     if (news && !frame.instant) this.#handlers.onAnnounce?.(news);
     return before ? startMotions(this.#root, this.#air, motions, before, reducedMotion()) : 0;
@@ -214,13 +214,13 @@ export class Felt {
       deal && drawSheet(deal, scene),
       this.#peeking && drawSheetTab(over),
     );
-    const surface = h("div", { class: "felt-surface" }, table, drawBubble(this.#bubble), cover);
+    const surface = h("div", {}, table, drawBubble(this.#bubble), cover);
     markControls(surface, scene.hint, this.#selected);
     if (scene.hint && !active) {
       const spots = renderer.spotsOf(scene.hint, scene.view.to_move ?? 0);
       for (const spot of spots) findSpot(surface, spot)?.toggleAttribute("data-hinted", true);
     }
-    patch(this.#surface, surface);
+    redraw(this.#surface, ...surface.childNodes);
 
     const root = this.#root;
     root.style.fontSize = `${layout.text}px`;
@@ -232,8 +232,6 @@ export class Felt {
           ? "move"
           : "wait";
     root.dataset.moveCount = String(frame.view.move_count);
-    const slot = root.querySelector(".felt-result-actions");
-    if (slot && slot.firstChild !== frame.resultActions) slot.replaceChildren(frame.resultActions ?? "");
     if (this.#bubble) placeBubble(root, this.#bubble);
     startTimer(root);
 

@@ -32,7 +32,9 @@ export function drawSheet(deal, scene) {
     h(
       "div",
       { class: "felt-sheet-actions" },
-      finished ? h("div", { class: "felt-result-actions", "data-foreign": true }) : continueButton("primary"),
+      finished
+        ? h("div", { class: "felt-result-actions" }, scene.frame.resultActions)
+        : continueButton("primary"),
     ),
   );
 }

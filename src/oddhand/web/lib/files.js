@@ -1,8 +1,7 @@
 /** Files going to and from the person's own device. */
 
-import { Refusal } from "./api.js";
+import { offer, Refusal } from "./api.js";
 import { h } from "./dom.js";
-import { offer } from "./offer.js";
 
 /**
  * Asks for a file. Stays unsettled if none is chosen.

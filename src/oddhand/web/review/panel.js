@@ -2,13 +2,12 @@
 
 import { describeMove } from "../felt/index.js";
 import { runJob } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { asIs, h, redraw } from "../lib/dom.js";
 import { percent, sentence } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { button, progressBar } from "../ui/controls.js";
-import { figures } from "../ui/figures.js";
 import { errorLine, report } from "../ui/notices.js";
-import { part } from "../ui/part.js";
+import { figures } from "../ui/page.js";
 import { chanceChart, seatColour } from "./chart.js";
 
 /** @typedef {import("../lib/types.js").Mistake} Mistake */
@@ -29,7 +28,13 @@ export function reviewPanel(past, names, signal, { onReady, onSeek, onMistake })
   /** @type {Mistake[]} */
   let mistakes = [];
 
-  const decisions = part(h("div", { class: "stack" }), (/** @type {number | null} */ seat) => {
+  const decisions = asIs(h("div", { class: "stack" }));
+
+  /**
+   * @param {number} index
+   * @param {number | null} seat
+   */
+  function drawDecisions(index, seat) {
     const shown = mistakes.filter((mistake) => seat === null || mistake.seat === seat);
     const rows = shown.map((mistake) => {
       const onclick = () => onMistake(mistake);
@@ -37,6 +42,7 @@ export function reviewPanel(past, names, signal, { onReady, onSeek, onMistake })
         type: "button",
         style: seatColour(mistake.seat),
         "data-key": mistake.index,
+        "aria-current": mistake.index === index,
         onclick,
       };
       return h("li", {}, h("button", attributes, mistakeWords(past.game, mistake, names)));
@@ -51,27 +57,21 @@ export function reviewPanel(past, names, signal, { onReady, onSeek, onMistake })
         ? h("ol", { class: "mistakes" }, rows)
         : h("p", { class: "soft" }, t("page.review.clean")),
     ];
-  });
+  }
 
   async function start() {
     const { element: progress, onProgress } = progressBar(t("page.review.running"), t("page.first_time"));
-    fill(element, progress);
+    redraw(element, progress);
     try {
       /** @type {Review} */
       const review = await runJob(`records/${past.id}/review`, { signal, onProgress });
       mistakes = review.mistakes;
       chart = chanceChart(review, names, onSeek);
-      fill(
-        element,
-        h("h2", {}, t("page.review.chances")),
-        chart.element,
-        decisions.element,
-        luck(review, names),
-      );
+      redraw(element, h("h2", {}, t("page.review.chances")), chart.element, decisions, luck(review, names));
       onReady(review);
     } catch (error) {
       const problem = errorLine();
-      fill(element, problem, begin);
+      redraw(element, problem, begin);
       report(error, problem);
     }
   }
@@ -86,10 +86,7 @@ export function reviewPanel(past, names, signal, { onReady, onSeek, onMistake })
     show(index, seat) {
       if (!chart) return;
       chart.show(index, seat);
-      decisions.show(seat);
-      for (const row of element.querySelectorAll(".mistakes button")) {
-        row.ariaCurrent = String(row.getAttribute("data-key") === String(index));
-      }
+      redraw(decisions, drawDecisions(index, seat));
     },
   };
 }

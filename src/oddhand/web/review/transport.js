@@ -1,10 +1,9 @@
 /** The controls that step through a replay. The arrow keys, Home and End work anywhere on the page. */
 
-import { h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { clamp } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { iconButton } from "../ui/controls.js";
-import { part } from "../ui/part.js";
 
 const AUTOPLAY_MS = 1100;
 
@@ -23,16 +22,7 @@ export function transport(total, onSeek, signal) {
     value: 0,
     "aria-label": t("page.replay.move"),
   });
-  const toggle = part(h("span"), (/** @type {boolean} */ playing) =>
-    iconButton(
-      playing ? "pause" : "play",
-      t(playing ? "page.pause" : "page.replay.play"),
-      () => play(!playing),
-      {
-        "data-key": "play",
-      },
-    ),
-  );
+  const toggle = h("span");
 
   /** @param {number} wanted */
   function go(wanted) {
@@ -51,7 +41,11 @@ export function transport(total, onSeek, signal) {
   /** @param {boolean} on */
   function play(on) {
     clearInterval(timer);
-    toggle.show(on);
+    const label = t(on ? "page.pause" : "page.replay.play");
+    redraw(
+      toggle,
+      iconButton(on ? "pause" : "play", label, () => play(!on), { "data-key": "play" }),
+    );
     if (!on) return;
     timer = setInterval(() => go(index + 1), AUTOPLAY_MS);
     go(index < total ? index + 1 : 0);
@@ -72,5 +66,5 @@ export function transport(total, onSeek, signal) {
   play(false);
   const back = iconButton("back", t("page.replay.back"), () => seek(index - 1));
   const forward = iconButton("forward", t("page.replay.forward"), () => seek(index + 1));
-  return { element: h("div", { class: "transport" }, toggle.element, slider, back, forward), seek };
+  return { element: h("div", { class: "transport" }, toggle, slider, back, forward), seek };
 }

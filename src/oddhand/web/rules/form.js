@@ -1,10 +1,9 @@
 /** The house-rule form, made from a game's options, with files to load and save. */
 
-import { ask, request } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { ask, gameInfo, request } from "../lib/api.js";
+import { asIs, h, redraw } from "../lib/dom.js";
 import { chooseFile, saveFile } from "../lib/files.js";
 import { titleOf } from "../lib/format.js";
-import { gameInfo } from "../lib/offer.js";
 import { t } from "../lib/words.js";
 import { button, field, uniqueId } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
@@ -29,13 +28,13 @@ export function openRuleForm(initial, onApply) {
   function show({ game, players, rules }) {
     const { defaults } = gameInfo(game);
     draft = { game, players, rules: { ...defaults, ...rules } };
-    fill(heading, titleOf(game));
-    fill(fields, ...Object.keys(defaults).map((key) => optionField(draft, key)));
+    redraw(heading, titleOf(game));
+    redraw(fields, ...Object.keys(defaults).map((key) => asIs(optionField(draft, key))));
   }
 
   /** @param {() => unknown} action */
   const guarded = (action) => async () => {
-    fill(problem);
+    redraw(problem);
     try {
       await action();
     } catch (error) {
@@ -59,7 +58,7 @@ export function openRuleForm(initial, onApply) {
   const save = checked((toml) => saveFile(`${draft.game}-rules.toml`, toml));
   const tryIt = checked(() => {
     if (changedKeys(draft.game, draft.rules).length > 0) openTrial(draft);
-    else fill(problem, t("page.trial.unchanged"));
+    else redraw(problem, t("page.trial.unchanged"));
   });
   const apply = checked(async () => {
     await onApply(draft);
@@ -69,7 +68,7 @@ export function openRuleForm(initial, onApply) {
   const tools = h(
     "div",
     { class: "actions" },
-    button(t("page.rules.load"), load, { icon: "upload", kind: "small" }),
+    button(t("page.rules.load"), () => void load(), { icon: "upload", kind: "small" }),
     button(t("page.rules.save"), save, { icon: "download", kind: "small" }),
     button(t("page.rules.reset"), reset, { icon: "undo", kind: "small" }),
   );
@@ -78,7 +77,7 @@ export function openRuleForm(initial, onApply) {
     event.preventDefault();
     apply();
   });
-  form.addEventListener("input", () => fill(problem));
+  form.addEventListener("input", () => redraw(problem));
   show(initial);
   const footer = [
     problem,

@@ -1,7 +1,7 @@
 /** The control for one rule option, chosen by its JSON Schema. */
 
+import { gameInfo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { gameInfo } from "../lib/offer.js";
 import { t } from "../lib/words.js";
 import { choice, toggle } from "../ui/controls.js";
 import { optionLabel, valueText } from "./options.js";

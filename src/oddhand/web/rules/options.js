@@ -1,9 +1,11 @@
-/** A game's rule options in words: their names, values, presets and what differs from the published rules. */
+/** A game's rules in words: the sheet, and each option's name, values and presets. */
 
+import { gameInfo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { gameInfo } from "../lib/offer.js";
-import { has, t } from "../lib/words.js";
+import { titleOf } from "../lib/format.js";
+import { entry, has, t } from "../lib/words.js";
 import { choice } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
 
 /** @typedef {import("../lib/types.js").Rules} Rules */
 
@@ -120,4 +122,27 @@ function presetLabel(game, name) {
 /** @param {string} key */
 function wording(key) {
   return has(key) ? t(key) : undefined;
+}
+
+/**
+ * How a game is played, for a beginner.
+ * @param {string} game
+ * @param {import("../lib/types.js").Rules} rules the table's
+ */
+export function openRules(game, rules) {
+  /** @type {{heading: string, text: string[]}[]} */
+  const sections = entry(`${game}.rules`) ?? [];
+  const changes = changedKeys(game, rules).flatMap((key) => [
+    h("dt", {}, `${optionLabel(game, key)}: `, h("strong", {}, valueText(game, key, rules[key]))),
+    h("dd", {}, optionHelp(game, key)),
+  ]);
+  const content = [
+    h("p", { class: "lead" }, t(`${game}.blurb`)),
+    changes.length > 0 &&
+      h("section", { class: "house" }, h("h3", {}, t("page.rules.changed")), h("dl", {}, changes)),
+    sections.map(({ heading, text }) =>
+      h("section", {}, h("h3", {}, heading), ...text.map((paragraph) => h("p", {}, paragraph))),
+    ),
+  ];
+  openDialog(titleOf(game), h("div", { class: "prose" }, content));
 }

@@ -1,7 +1,7 @@
 /** "Try it": what the changed rules do to the game, by the lab's simulation. */
 
 import { runJob } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { progressBar } from "../ui/controls.js";
@@ -17,10 +17,10 @@ export async function openTrial(house) {
   const content = h("div", { class: "stack" }, changedList(house.game, house.rules), outcome);
   const { signal } = openDialog(t("page.trial.title"), content);
   try {
-    fill(outcome, drawTrial(await runJob("rules/try", { json: house, signal, onProgress })));
+    redraw(outcome, drawTrial(await runJob("rules/try", { json: house, signal, onProgress })));
   } catch (error) {
     const problem = errorLine();
-    fill(outcome, problem);
+    redraw(outcome, problem);
     report(error, problem);
   }
 }

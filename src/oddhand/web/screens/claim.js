@@ -1,6 +1,6 @@
 /** A seat arriving from another device. It asks first, so that a chat app's preview cannot use the link up. */
 
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { button } from "../ui/controls.js";
 import { setTitle } from "../ui/notices.js";
@@ -20,5 +20,5 @@ export function showClaim(root, signal, id, code) {
   };
   setTitle(t("page.claim.title"));
   const agree = button(t("page.claim.agree"), claim, { kind: "primary" });
-  fill(root, messagePage(t("page.claim.title"), h("p", {}, t("page.claim.text")), agree));
+  redraw(root, messagePage(t("page.claim.title"), h("p", {}, t("page.claim.text")), agree));
 }

@@ -1,21 +1,17 @@
 /** The start page: pick a game and play, or go back to a table. */
 
-import { askAsMe } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { askAsMe, gameInfo, offer } from "../lib/api.js";
+import { h, redraw } from "../lib/dom.js";
 import { clamp, moment, nameOf, titleOf } from "../lib/format.js";
-import { gameInfo, offer } from "../lib/offer.js";
 import { recall, remember } from "../lib/store.js";
 import { listOf, t } from "../lib/words.js";
 import { openRuleForm } from "../rules/form.js";
-import { changedList, presetChoice, usualRules } from "../rules/options.js";
-import { openRules } from "../rules/sheet.js";
+import { changedList, openRules, presetChoice, usualRules } from "../rules/options.js";
 import { button, choice, field, stepper } from "../ui/controls.js";
-import { cover } from "../ui/cover.js";
-import { gamePicker } from "../ui/game-picker.js";
+import { cover, gamePicker } from "../ui/games.js";
 import { askName } from "../ui/name-form.js";
 import { report, setTitle } from "../ui/notices.js";
 import { page } from "../ui/page.js";
-import { part } from "../ui/part.js";
 
 /** @typedef {import("../lib/types.js").Summary} Summary */
 /** @typedef {{game: string, players: number, rules: import("../lib/types.js").Rules, level: string}} Setup */
@@ -34,30 +30,27 @@ export async function showHome(root) {
     chosen = recall("setups", {});
     if (offer.house) save(offer.house);
   }
-  const picker = gamePicker((game) => change(setupOf(game)));
   /** @type {{mine: Summary[], open: Summary[]}} */
   const tables = await askAsMe("tables");
-  const form = part(h("div", { class: "setup" }), (/** @type {Setup} */ setup) => drawSetup(setup, change));
+  const form = h("div", { class: "setup" });
 
   /** @param {Setup | import("../lib/types.js").HouseRules} changed */
   function change(changed) {
     save(changed);
-    picker.show(changed.game);
-    form.show(setupOf(changed.game));
+    redraw(form, drawSetup(setupOf(changed.game), change));
   }
 
   change(setupOf(gameInfo(recall("game", "")).name));
   // A finished game against bots is among the past games; friends may meet again at theirs.
   const mine = tables.mine.filter((table) => table.stage !== "over" || table.names.length > 1);
   setTitle();
-  fill(
+  redraw(
     root,
     page("home", [
       h("div", { class: "welcome" }, h("h1", {}, t("page.headline")), h("p", {}, t("page.tagline"))),
       tableList(t("page.tables.open"), tables.open, t("page.join")),
       tableList(t("page.tables.latest"), mine.slice(0, TABLES_ABOVE_THE_GAMES), t("page.tables.resume")),
-      picker.element,
-      form.element,
+      form,
       tableList(t("page.tables.mine"), mine.slice(TABLES_ABOVE_THE_GAMES), t("page.tables.resume")),
     ]),
   );
@@ -113,6 +106,7 @@ function drawSetup(setup, change) {
   const play = () => openTable({ ...setup, name, start: true }).catch(report);
   const edit = () => openRuleForm({ game, players, rules }, change);
   return [
+    gamePicker(game, (game) => change(setupOf(game))),
     h(
       "div",
       { class: "actions learning" },
@@ -139,17 +133,9 @@ function drawSetup(setup, change) {
   ];
 }
 
-let opening = false;
-
 /** @param {object} table */
 async function openTable(table) {
-  if (opening) return;
-  opening = true;
-  try {
-    location.hash = `#/t/${(await askAsMe("tables", { json: table })).id}`;
-  } finally {
-    opening = false;
-  }
+  location.hash = `#/t/${(await askAsMe("tables", { json: table })).id}`;
 }
 
 /**

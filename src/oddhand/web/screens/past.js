@@ -1,12 +1,12 @@
 /** One's finished games, and a way to open a record from a file. */
 
 import { askAsMe } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { chooseFile } from "../lib/files.js";
 import { moment, nameOf, titleOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
 import { button, iconButton } from "../ui/controls.js";
-import { cover } from "../ui/cover.js";
+import { cover } from "../ui/games.js";
 import { errorLine, report, setTitle } from "../ui/notices.js";
 import { page } from "../ui/page.js";
 
@@ -32,14 +32,14 @@ export async function showPast(root) {
     button(t("page.past.first"), "#/", { kind: "primary" }),
   );
   setTitle(t("page.past"));
-  fill(
+  redraw(
     root,
     page("past", [
       h(
         "div",
         { class: "heading" },
         h("h1", {}, t("page.past")),
-        button(t("page.record.upload"), upload, { icon: "upload" }),
+        button(t("page.record.upload"), () => void upload(), { icon: "upload" }),
       ),
       problem,
       records.length > 0 ? h("ul", { class: "rows" }, records.map(pastRow)) : none,

@@ -2,18 +2,17 @@
 
 import { mountFelt } from "../felt/index.js";
 import { askAsMe } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { mistakeWords, reviewPanel } from "../review/panel.js";
 import { positions } from "../review/positions.js";
 import { transport } from "../review/transport.js";
-import { openRules } from "../rules/sheet.js";
+import { openRules } from "../rules/options.js";
 import { moveLog } from "../table/log.js";
 import { dropdown, iconButton } from "../ui/controls.js";
 import { frame } from "../ui/frame.js";
 import { announce, report, setTitle } from "../ui/notices.js";
-import { part } from "../ui/part.js";
 
 /** @typedef {import("../lib/types.js").Mistake} Mistake */
 
@@ -61,16 +60,13 @@ export async function showReplay(root, signal, id, reviewing) {
     each,
     each === null ? t("page.replay.spectator") : names[each],
   ]);
-  const viewpoint = part(h("label", { class: "viewpoint" }), (/** @type {number | null} */ chosen) => [
-    t("page.replay.seen_by"),
-    dropdown(t("page.replay.seen_by"), eyes, chosen, (each) => {
-      seat = each;
-      draw();
-    }),
-  ]);
-  const note = part(h("div", { class: "phone-only" }), (/** @type {Mistake | null} */ mistake) =>
-    mistake ? h("div", { class: "note-card mistake" }, mistakeWords(past.game, mistake, names)) : null,
-  );
+  const viewpoint = h("label", { class: "viewpoint" });
+  /** @param {number | null} chosen */
+  const watch = (chosen) => {
+    seat = chosen;
+    draw();
+  };
+  const note = h("div", { class: "phone-only" });
   const counter = h("p");
   const layout = frame({
     bar: [
@@ -82,13 +78,13 @@ export async function showReplay(root, signal, id, reviewing) {
       }),
     ],
     below: controls.element,
-    note: note.element,
+    note,
     panelIcon: "chart",
     tabs: { review: review.element, log: log.element },
   });
-  layout.element.querySelector(".panel")?.append(viewpoint.element);
+  layout.element.querySelector(".panel")?.append(viewpoint);
   setTitle(t(reviewing ? "page.review" : "page.replay"), titleOf(past.game));
-  fill(root, layout.element);
+  redraw(root, layout.element);
 
   const felt = await mountFelt(layout.surface, past.game, {});
   if (signal.aborted) return felt.destroy();
@@ -100,7 +96,7 @@ export async function showReplay(root, signal, id, reviewing) {
   /** @returns {Promise<void>} */
   async function draw() {
     counter.textContent = t("page.replay.at", { number: index, total: past.moves });
-    viewpoint.show(seat);
+    redraw(viewpoint, t("page.replay.seen_by"), dropdown(t("page.replay.seen_by"), eyes, seat, watch));
     review.show(index, seat);
     // One request at a time, however fast the slider is dragged.
     if (loading) return;
@@ -112,7 +108,10 @@ export async function showReplay(root, signal, id, reviewing) {
     if (asked.index !== index || asked.seat !== seat) return draw();
     const mistake = mistakes.find((each) => each.index === index && each.seat === seat) ?? null;
     felt.update({ view, seats, canMove: false, instant: true, showRow: true, hint: mistake?.better });
-    note.show(mistake);
+    redraw(
+      note,
+      mistake && h("div", { class: "note-card mistake" }, mistakeWords(past.game, mistake, names)),
+    );
     log.show(view, names);
     announce(`${counter.textContent}. ${log.element.querySelector("li:last-child")?.textContent ?? ""}`);
   }

@@ -1,6 +1,6 @@
 /** A table's address. Which screen it shows follows from the server's snapshot. */
 
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { showDoor } from "../table/door.js";
 import { showLobby } from "../table/lobby.js";
@@ -8,8 +8,7 @@ import { showPlay } from "../table/play.js";
 import { Session } from "../table/session.js";
 import { showWall } from "../table/wall.js";
 import { button, progressBar } from "../ui/controls.js";
-import { messagePage } from "../ui/page.js";
-import { showProblem } from "./problem.js";
+import { messagePage, showProblem } from "../ui/page.js";
 
 /**
  * @param {HTMLElement} root
@@ -27,7 +26,7 @@ export function showTable(root, signal, id, mode, claim) {
 
   const session = new Session(id, { screen: bigScreen, claim }, stop);
   signal.addEventListener("abort", () => stop());
-  session.addEventListener("drop", () => session.table || fill(root, unreachable()));
+  session.addEventListener("drop", () => session.table || redraw(root, unreachable()));
   session.follow(choose, signal);
 
   /** @param {unknown} [problem] */
@@ -60,8 +59,6 @@ export function showTable(root, signal, id, mode, claim) {
     leaving.abort();
     leaving = new AbortController();
     const { signal } = leaving;
-    root.focus();
-    scrollTo(0, 0);
     try {
       await draw(signal);
     } catch (error) {

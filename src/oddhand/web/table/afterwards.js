@@ -4,7 +4,6 @@ import { h } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { button } from "../ui/controls.js";
-import { part } from "../ui/part.js";
 
 /**
  * @param {import("./session.js").Session} session
@@ -25,9 +24,7 @@ export function afterwards(session, signal, toLobby) {
       button(t(hosting ? "page.another_game" : "page.to_lobby"), alone && hosting ? "#/" : toLobby),
     ];
   };
-  const actions = part(h("div", { class: "afterwards" }), draw);
-  session.follow((table) => actions.show(summarise(table)), signal);
-  return actions.element;
+  return session.region(h("div", { class: "afterwards" }), (table) => draw(summarise(table)), signal);
 }
 
 /** @param {import("../lib/types.js").Snapshot} table */

@@ -5,7 +5,6 @@ import { nameOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
 import { button } from "../ui/controls.js";
 import { askName } from "../ui/name-form.js";
-import { part } from "../ui/part.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {{kind: string, text: string, label?: string | false, action?: () => unknown}} Notice */
@@ -16,14 +15,13 @@ import { part } from "../ui/part.js";
  * @param {boolean} [bigScreen]
  */
 export function banner(session, signal, bigScreen = false) {
-  const strip = part(h("div", { role: "status" }), (/** @type {Notice | null} */ notice) => {
+  const draw = () => {
+    const notice = current(session, bigScreen);
     if (!notice) return null;
-    const act = () => current(session, bigScreen)?.action?.();
-    const offered = notice.label && button(notice.label, act, { kind: "small" });
+    const offered = notice.label && notice.action && button(notice.label, notice.action, { kind: "small" });
     return h("div", { class: "banner", "data-kind": notice.kind }, h("span", {}, notice.text), offered);
-  });
-  session.follow(() => strip.show(current(session, bigScreen)), signal);
-  return strip.element;
+  };
+  return session.region(h("div", { role: "status" }), draw, signal);
 }
 
 /**

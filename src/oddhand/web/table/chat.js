@@ -1,9 +1,9 @@
-import { h } from "../lib/dom.js";
+import { offer } from "../lib/api.js";
+import { asIs, h } from "../lib/dom.js";
 import { nameOf } from "../lib/format.js";
-import { offer } from "../lib/offer.js";
 import { t } from "../lib/words.js";
 import { iconButton } from "../ui/controls.js";
-import { feed } from "../ui/feed.js";
+import { feed } from "../ui/frame.js";
 import { announce, toast } from "../ui/notices.js";
 
 /**
@@ -17,18 +17,23 @@ export function chat(session, signal, onNews) {
     class: "input",
     maxlength: offer.limits.chat,
     autocomplete: "off",
+    "data-keep": "chat",
     enterkeyhint: "send",
     placeholder: t("page.chat.write"),
     "aria-label": t("page.chat.write"),
   });
-  /** @param {Event} event */
-  const onsubmit = async (event) => {
-    event.preventDefault();
+  const send = async () => {
     const text = input.value.trim();
     input.value = "";
     if (text && !(await session.send("chat", { text }))) input.value ||= text;
   };
-  const form = h("form", { class: "joined", onsubmit }, input, iconButton("send", t("page.chat.send"), null));
+  // The next line need not wait for the answer to this one.
+  const form = h(
+    "form",
+    { class: "joined", onsubmit: () => void send() },
+    input,
+    iconButton("send", t("page.chat.send"), null),
+  );
   const closed = h("p", { class: "soft" }, t("page.chat.members_only"));
 
   /** @type {typeof session.chat} */
@@ -56,5 +61,5 @@ export function chat(session, signal, onNews) {
       ),
     );
   }, signal);
-  return h("div", { class: "chat" }, closed, lines.element, form);
+  return asIs(h("div", { class: "chat" }, closed, lines.element, form));
 }

@@ -1,15 +1,14 @@
 /** What an invitation opens: who is here, and a name to join them with. */
 
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
 import { changedList } from "../rules/options.js";
 import { button } from "../ui/controls.js";
-import { cover } from "../ui/cover.js";
+import { cover } from "../ui/games.js";
 import { nameForm } from "../ui/name-form.js";
 import { setTitle } from "../ui/notices.js";
 import { page } from "../ui/page.js";
-import { part } from "../ui/part.js";
 
 /**
  * @param {HTMLElement} root
@@ -17,15 +16,15 @@ import { part } from "../ui/part.js";
  * @param {import("./session.js").Session} session
  */
 export function showDoor(root, signal, session) {
-  const about = part(h("div", { class: "stack" }), drawAbout);
   const form = nameForm(t("page.join"), (name) => session.request("join", { name }));
-  const watch = button(t("page.watch"), `#/t/${session.table.id}/watch`, { icon: "eye", kind: "quiet" });
+  /** @param {import("../lib/types.js").Snapshot} table */
+  const draw = (table) => [
+    h("div", { class: "stack" }, drawAbout(summarise(table))),
+    table.you.join_refusal === null && form,
+    button(t("page.watch"), `#/t/${table.id}/watch`, { icon: "eye", kind: "quiet" }),
+  ];
   setTitle(t("page.door.title"));
-  fill(root, page("message", h("div", { class: "box" }, about.element, form, watch)));
-  session.follow((table) => {
-    about.show(summarise(table));
-    form.hidden = table.you.join_refusal !== null;
-  }, signal);
+  redraw(root, page("message", session.region(h("div", { class: "box" }), draw, signal)));
   form.querySelector("input")?.focus();
 }
 

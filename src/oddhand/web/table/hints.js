@@ -1,12 +1,11 @@
 /** The coach's advice for the move at hand. It lapses when the game moves on. */
 
 import { describeMove } from "../felt/index.js";
-import { h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { percent, sentence } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { button, iconButton, progressBar } from "../ui/controls.js";
 import { announce } from "../ui/notices.js";
-import { part } from "../ui/part.js";
 
 /** @typedef {import("../lib/types.js").Advice} Advice */
 
@@ -24,7 +23,7 @@ export class Hints {
   constructor(session, signal, listener) {
     this.session = session;
     this.listener = listener;
-    this.card = part(h("div"), () => this.#draw());
+    this.card = h("div");
     session.onAnswer("hint", (answer) => this.#receive(answer), signal);
     session.follow(({ game }) => {
       if (this.#state && (game?.number !== this.#state.number || !game.can_hint)) this.#set(null);
@@ -56,7 +55,7 @@ export class Hints {
   /** @param {{number: number, advice: Advice[] | null, chosen: number} | null} state */
   #set(state) {
     this.#state = state;
-    this.card.show(state);
+    redraw(this.card, this.#draw());
     this.listener.onChange();
   }
 

@@ -1,12 +1,11 @@
 /** Links to hand to someone else: the invitation, and the one that moves a seat to another device. */
 
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { button, field, progressBar, toggle } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { toast } from "../ui/notices.js";
-import { part } from "../ui/part.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
@@ -15,29 +14,27 @@ import { part } from "../ui/part.js";
  * @param {AbortSignal} signal
  */
 export function invitation(session, signal) {
-  const { id, invite } = session.table;
-  const lock = part(h("div"), (/** @type {{locked: boolean, host: boolean}} */ { locked, host }) => {
-    if (!host) return locked && h("p", { class: "note" }, t("page.error.locked"));
-    const control = toggle(t("page.table.locked"), locked, (locked) => session.send("settings", { locked }));
-    return field(t("page.table.locked"), control, t("page.table.locked.help"));
-  });
-  session.follow(
-    ({ settings, you }) => lock.show({ locked: settings.locked, host: you.host }, session.refusals),
-    signal,
-  );
-  return h(
-    "div",
-    { class: "stack" },
+  /** @param {boolean} locked */
+  const lock = (locked) => session.send("settings", { locked });
+  /** @param {import("../lib/types.js").Snapshot} table */
+  const draw = ({ id, invite, you, settings: { locked } }) => [
     link(invite.url, `api/tables/${id}/qr.svg`, invite.shared),
-    lock.element,
-  );
+    you.host
+      ? field(
+          t("page.table.locked"),
+          toggle(t("page.table.locked"), locked, lock),
+          t("page.table.locked.help"),
+        )
+      : locked && h("p", { class: "note" }, t("page.error.locked")),
+  ];
+  return session.region(h("div", { class: "stack" }), draw, signal);
 }
 
 /** @param {Session} session */
 export function openInvitation(session) {
   const body = h("div");
   const { signal } = openDialog(t("page.invite"), body, { kind: "narrow" });
-  fill(body, invitation(session, signal));
+  redraw(body, invitation(session, signal));
 }
 
 /** @param {Session} session */
@@ -47,7 +44,7 @@ export async function openTransfer(session) {
   /** @param {{url: string, qr: string, seconds: number}} answer */
   const show = ({ url, qr, seconds }) => {
     const help = h("p", {}, t("page.transfer.help", { time: duration(seconds) }));
-    fill(body, help, link(url, qr, session.table.invite.shared));
+    redraw(body, help, link(url, qr, session.table.invite.shared));
   };
   session.onAnswer("transfer", show, signal);
   if (!(await session.send("transfer"))) close();
@@ -74,10 +71,11 @@ function link(url, qr, shared) {
     readonly: true,
     value: url,
     "aria-label": t("page.invite.link"),
+    onclick: (/** @type {{currentTarget: HTMLInputElement}} */ event) => event.currentTarget.select(),
   });
-  text.addEventListener("click", () => text.select());
-  const copy = async () => {
-    text.select();
+  /** @param {{currentTarget: HTMLElement}} event */
+  const copy = async ({ currentTarget }) => {
+    currentTarget.parentElement?.querySelector("input")?.select();
     try {
       await navigator.clipboard.writeText(url);
     } catch {

@@ -1,12 +1,11 @@
 /** The seats of the next game. The host orders them, and adds and removes bots. */
 
+import { gameInfo, offer } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { nameOf } from "../lib/format.js";
-import { gameInfo, offer } from "../lib/offer.js";
 import { recall } from "../lib/store.js";
 import { t } from "../lib/words.js";
 import { button, dropdown, iconButton } from "../ui/controls.js";
-import { part } from "../ui/part.js";
 import { personMenu, personRow, watchers } from "./people.js";
 
 /** @typedef {import("./session.js").Session} Session */
@@ -17,11 +16,7 @@ import { personMenu, personRow, watchers } from "./people.js";
  * @param {AbortSignal} signal
  */
 export function lineup(session, signal) {
-  const list = part(h("div", { class: "stack" }), (/** @type {ReturnType<typeof pick>} */ data) =>
-    draw(data, session),
-  );
-  session.follow((table) => list.show(pick(table), session.refusals), signal);
-  return list.element;
+  return session.region(h("div", { class: "stack" }), (table) => draw(pick(table), session), signal);
 }
 
 /** @param {import("../lib/types.js").Snapshot} table */

@@ -1,18 +1,15 @@
 /** Between games: invite friends, choose the game and its rules, arrange the seats and deal. */
 
-import { fill, h } from "../lib/dom.js";
+import { gameInfo } from "../lib/api.js";
+import { h, redraw } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
-import { gameInfo } from "../lib/offer.js";
 import { t } from "../lib/words.js";
 import { openRuleForm } from "../rules/form.js";
-import { changedList, presetChoice, usualRules } from "../rules/options.js";
-import { openRules } from "../rules/sheet.js";
+import { changedList, openRules, presetChoice, usualRules } from "../rules/options.js";
 import { button } from "../ui/controls.js";
-import { cover } from "../ui/cover.js";
-import { gamePicker } from "../ui/game-picker.js";
+import { cover, gamePicker } from "../ui/games.js";
 import { setTitle } from "../ui/notices.js";
 import { page, section } from "../ui/page.js";
-import { part } from "../ui/part.js";
 import { banner } from "./banner.js";
 import { chat } from "./chat.js";
 import { invitation } from "./invite.js";
@@ -22,6 +19,7 @@ import { followTableSettings } from "./settings.js";
 import { tally } from "./tally.js";
 
 /** @typedef {import("./session.js").Session} Session */
+/** @typedef {import("../lib/types.js").Snapshot} Snapshot */
 
 /**
  * @param {HTMLElement} root
@@ -57,7 +55,7 @@ export function showLobby(root, signal, session) {
     dealBar(session, signal),
   ];
   setTitle(t("page.lobby"));
-  fill(root, page("lobby", content, menu));
+  redraw(root, page("lobby", content, menu));
   // Whoever comes from a game's result has asked for the next game, which a phone has further down.
   if (game && !game.ended_early) next.scrollIntoView({ block: "nearest" });
 }
@@ -68,7 +66,12 @@ export function showLobby(root, signal, session) {
  * @param {boolean} open
  */
 function folding(title, content, open) {
-  return h("details", { class: "box", open }, h("summary", {}, h("h2", {}, title)), content);
+  return h(
+    "details",
+    { class: "box", open, "data-keep": `${title} ${open}` },
+    h("summary", {}, h("h2", {}, title)),
+    content,
+  );
 }
 
 /**
@@ -76,13 +79,14 @@ function folding(title, content, open) {
  * @param {AbortSignal} signal
  */
 function lastGame(session, signal) {
-  const note = part(h("div"), (/** @type {{id?: string, early?: boolean}} */ { id, early }) => {
-    const text = t(early ? "page.lobby.ended_early" : "page.lobby.finished");
-    const replay = button(t("page.replay"), `#/r/${id}`, { kind: "small" });
-    return id && h("div", { class: "banner" }, h("span", {}, text), replay);
-  });
-  session.follow(({ game }) => note.show({ id: game?.id, early: game?.ended_early }), signal);
-  return note.element;
+  /** @param {Snapshot} table */
+  const draw = ({ game }) => {
+    if (!game) return null;
+    const text = t(game.ended_early ? "page.lobby.ended_early" : "page.lobby.finished");
+    const replay = button(t("page.replay"), `#/r/${game.id}`, { kind: "small" });
+    return h("div", { class: "banner" }, h("span", {}, text), replay);
+  };
+  return session.region(h("div"), draw, signal);
 }
 
 /**
@@ -90,14 +94,14 @@ function lastGame(session, signal) {
  * @param {AbortSignal} signal
  */
 function nextGame(session, signal) {
-  const picker = gamePicker((game) => session.send("setup", { game, rules: usualRules(game) }));
-  /** @param {{game: string, rules: import("../lib/types.js").Rules, host: boolean}} next */
-  const draw = ({ game, rules, host }) => {
+  /** @param {Snapshot} table */
+  const draw = ({ next: { game, rules }, you: { host } }) => {
     const edit = () => {
       const players = Math.max(session.table.next.lineup.length, gameInfo(game).min_players);
       openRuleForm({ game, players, rules }, ({ game, rules }) => session.request("setup", { game, rules }));
     };
     return [
+      host && gamePicker(game, (game) => session.send("setup", { game, rules: usualRules(game) })),
       host
         ? presetChoice(game, rules, (rules) => session.send("setup", { rules }))
         : [
@@ -113,13 +117,7 @@ function nextGame(session, signal) {
       ),
     ];
   };
-  const details = part(h("div", { class: "stack" }), draw);
-  session.follow(({ next, you }) => {
-    picker.element.hidden = !you.host;
-    picker.show(next.game);
-    details.show({ game: next.game, rules: next.rules, host: you.host }, session.refusals);
-  }, signal);
-  return [picker.element, details.element];
+  return session.region(h("div", { class: "stack" }), draw, signal);
 }
 
 /**
@@ -127,17 +125,17 @@ function nextGame(session, signal) {
  * @param {AbortSignal} signal
  */
 function dealBar(session, signal) {
-  /** @param {{mine: boolean, host: string, watching: boolean}} state */
-  const draw = ({ mine, host, watching }) => [
-    watching && button(t("page.people.sit_in"), () => session.send("sit", { plays: true })),
-    mine
+  /** @param {Snapshot} table */
+  const draw = ({ you, members }) => [
+    session.me?.plays === false &&
+      button(t("page.people.sit_in"), () => session.send("sit", { plays: true })),
+    you.host
       ? button(t("page.lobby.deal"), () => session.send("start"), { icon: "play", kind: "primary" })
-      : h("p", { role: "status" }, t("page.lobby.waiting", { name: host })),
+      : h(
+          "p",
+          { role: "status" },
+          t("page.lobby.waiting", { name: nameOf(members.find((member) => member.host) ?? {}) }),
+        ),
   ];
-  const bar = part(h("div", { class: "go" }), draw);
-  session.follow(({ you, members }) => {
-    const host = nameOf(members.find((member) => member.host) ?? {});
-    bar.show({ mine: you.host, host, watching: session.me?.plays === false });
-  }, signal);
-  return bar.element;
+  return session.region(h("div", { class: "go" }), draw, signal);
 }

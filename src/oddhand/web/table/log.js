@@ -3,13 +3,13 @@
 import { describeEvent } from "../felt/index.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
-import { feed } from "../ui/feed.js";
+import { feed } from "../ui/frame.js";
 
 const LINES_KEPT = 500;
 
 export function moveLog() {
   const list = feed(t("page.log.lines"), t("page.log.none"));
-  /** @type {HTMLElement[]} */
+  /** @type {{text: string, marks: unknown[]}[]} */
   let lines = [];
   /** How many events have been told, and what the last of them looked like to whom. */
   let told = { count: 0, mark: "" };
@@ -30,11 +30,11 @@ export function moveLog() {
       const added = fresh.flatMap((event) => {
         const text = describeEvent(view, event, names);
         const marks = [event.ends && "ending", seat !== null && event.seat === seat && "own"];
-        return text ? [h("li", { class: marks }, text)] : [];
+        return text ? [{ text, marks }] : [];
       });
       lines = [...(follows ? lines : []), ...added].slice(-LINES_KEPT);
       told = { count: first + history.length, mark: markAt(first + history.length) };
-      list.show(lines);
+      list.show(lines.map(({ text, marks }) => h("li", { class: ["line", ...marks] }, text)));
     },
   };
 }

@@ -7,7 +7,6 @@ import { badge, iconButton } from "../ui/controls.js";
 import { confirmFirst, openMenu } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 import { askName } from "../ui/name-form.js";
-import { part } from "../ui/part.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("../lib/types.js").Snapshot} Snapshot */
@@ -120,20 +119,19 @@ export function personMenu(session, id, { you, members }) {
  */
 export function seatList(session, signal) {
   /** @param {Snapshot} table */
-  const pick = ({ you, members, visitors, game }) => ({ you, members, visitors, seats: game?.seats ?? [] });
-  const list = part(h("div", { class: "stack" }), (/** @type {ReturnType<typeof pick>} */ company) => {
-    const rows = company.seats.map((seat) =>
-      personRow(seat, company, {
+  const draw = (table) => {
+    const seats = table.game?.seats ?? [];
+    const rows = seats.map((seat) =>
+      personRow(seat, table, {
         notes: [
           seat.bot !== null && t(`page.level.${seat.bot}`),
           seat.stand_in && t("page.people.stood_in"),
           seat.hints > 0 && t("page.people.hints", { count: seat.hints }),
         ],
-        controls: personMenu(session, seat.member, company),
+        controls: personMenu(session, seat.member, table),
       }),
     );
-    return [h("ol", { class: "people" }, rows), watchers(session, company.seats, company, true)];
-  });
-  session.follow((table) => list.show(pick(table)), signal);
-  return list.element;
+    return [h("ol", { class: "people" }, rows), watchers(session, seats, table, true)];
+  };
+  return session.region(h("div", { class: "stack" }), draw, signal);
 }

@@ -1,16 +1,13 @@
 /** A game in progress: the felt, fed from the snapshots, and all that stands round it. */
 
 import { mountFelt } from "../felt/index.js";
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
-import { chime } from "../lib/sound.js";
 import { t } from "../lib/words.js";
-import { rulesLabel } from "../rules/options.js";
-import { openRules } from "../rules/sheet.js";
+import { openRules, rulesLabel } from "../rules/options.js";
 import { iconButton } from "../ui/controls.js";
 import { frame } from "../ui/frame.js";
-import { announce, setTitle, toast } from "../ui/notices.js";
-import { part } from "../ui/part.js";
+import { announce, chime, setTitle, toast } from "../ui/notices.js";
 import { afterwards } from "./afterwards.js";
 import { banner } from "./banner.js";
 import { chat } from "./chat.js";
@@ -40,7 +37,7 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
   const hints = new Hints(session, signal, { onChange: () => feedFelt(), onPlay: onMove });
   const log = moveLog();
   const resultActions = bigScreen ? null : afterwards(session, signal, toLobby);
-  const heading = part(h("div", { class: "bar-words" }), drawHeading);
+  const heading = h("div", { class: "bar-words" });
   const undo = iconButton("undo", t("page.undo"), () => act("undo"), { kind: "quiet collapsing" });
   const hint = iconButton("hint", t("page.hint"), () => hints.toggle(), { kind: "quiet collapsing" });
   const rules = iconButton("book", t("page.rules"), () => openRules(game.name, game.view.rules), {
@@ -48,15 +45,9 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
   });
   const standings = tally(session, signal, h("div", { class: "stack" }));
   const layout = frame({
-    bar: [
-      iconButton("menu", t("page.menu"), () => openTableMenu(session)),
-      heading.element,
-      undo,
-      hint,
-      rules,
-    ],
+    bar: [iconButton("menu", t("page.menu"), () => openTableMenu(session)), heading, undo, hint, rules],
     above: banner(session, signal, bigScreen),
-    note: [hints.card.element, bigScreen && joinCode(session.table), bigScreen && standings],
+    note: [hints.card, bigScreen && joinCode(session.table), bigScreen && standings],
     panelIcon: "chat",
     tabs: bigScreen
       ? { log: log.element }
@@ -67,7 +58,7 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
         },
   });
   layout.element.classList.toggle("big-screen", bigScreen);
-  fill(root, layout.element);
+  redraw(root, layout.element);
 
   felt = await mountFelt(layout.surface, game.name, {
     onMove,
@@ -95,7 +86,7 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
     hint.toggleAttribute("disabled", !game.can_hint || !session.online);
 
     const status = statusOf(game);
-    heading.show({ game: game.name, status, mine: game.can_move, house });
+    redraw(heading, drawHeading({ game: game.name, status, mine: game.can_move, house }));
     setTitle(game.can_move ? `● ${status}` : status, titleOf(game.name));
     // The second move of one turn, or a reconnection, does not ring again.
     if (game.can_move && (calledAt < 0 || game.number > calledAt + 1)) chime();

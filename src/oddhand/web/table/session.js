@@ -1,6 +1,7 @@
 /** One table as this browser knows it: the latest snapshot and chat, and the way to ask for changes. */
 
 import { Connection } from "../lib/connection.js";
+import { redraw } from "../lib/dom.js";
 import { report } from "../ui/notices.js";
 
 /** @typedef {import("../lib/types.js").Snapshot} Snapshot */
@@ -13,8 +14,6 @@ export class Session extends EventTarget {
   online = false;
   /** When the turn timer runs out, by this device's clock. */
   deadline = 0;
-  /** Counted so that a control whose change was refused is drawn again as it was. */
-  refusals = 0;
 
   /**
    * @param {string} id
@@ -50,6 +49,18 @@ export class Session extends EventTarget {
   }
 
   /**
+   * Keeps an element drawn from the latest snapshot.
+   * @template {HTMLElement} Region
+   * @param {Region} element
+   * @param {(table: Snapshot) => import("../lib/dom.js").Child} draw
+   * @param {AbortSignal} signal
+   */
+  region(element, draw, signal) {
+    this.follow((table) => redraw(element, draw(table)), signal);
+    return element;
+  }
+
+  /**
    * @param {"hint" | "transfer"} type
    * @param {(message: any) => void} listener
    * @param {AbortSignal} signal
@@ -78,7 +89,7 @@ export class Session extends EventTarget {
       return true;
     } catch (error) {
       report(error);
-      this.refusals++;
+      // The control whose change was refused is drawn again as it was.
       this.#changed();
       return false;
     }

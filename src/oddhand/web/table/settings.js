@@ -5,7 +5,6 @@ import { duration } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { dropdown, field, toggle } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { part } from "../ui/part.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("../lib/types.js").TableSettings} TableSettings */
@@ -19,12 +18,8 @@ const PACES = ["slow", "normal", "fast"];
  * @param {AbortSignal} signal
  */
 export function followTableSettings(element, session, signal) {
-  const fields = part(element, (/** @type {TableSettings} */ settings) => drawFields(settings, session));
-  session.follow(({ settings, you }) => {
-    element.disabled = !you.host;
-    fields.show(settings, session.refusals);
-  }, signal);
-  return element;
+  session.follow(({ you }) => element.toggleAttribute("disabled", !you.host), signal);
+  return session.region(element, ({ settings }) => drawFields(settings, session), signal);
 }
 
 /** @param {Session} session */

@@ -1,13 +1,12 @@
 /** The big screen between games: the code to join by, and who has come. */
 
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { titleOf } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { changedList } from "../rules/options.js";
-import { cover } from "../ui/cover.js";
+import { cover } from "../ui/games.js";
 import { setTitle } from "../ui/notices.js";
 import { page, section } from "../ui/page.js";
-import { part } from "../ui/part.js";
 import { banner } from "./banner.js";
 import { qrCode } from "./invite.js";
 import { lineup } from "./lineup.js";
@@ -24,10 +23,9 @@ export function showWall(root, signal, session) {
     h("div", { class: "showcase" }, cover(game), h("strong", {}, titleOf(game))),
     changedList(game, rules),
   ];
-  const next = part(h("div", { class: "stack" }), draw);
-  session.follow((table) => next.show(table.next), signal);
+  const next = session.region(h("div", { class: "stack" }), (table) => draw(table.next), signal);
   setTitle(t("page.big_screen"));
-  fill(
+  redraw(
     root,
     page("lobby wall", [
       banner(session, signal, true),
@@ -35,7 +33,7 @@ export function showWall(root, signal, session) {
       h(
         "div",
         { class: "column" },
-        section(t("page.lobby.next"), next.element, lineup(session, signal)),
+        section(t("page.lobby.next"), next, lineup(session, signal)),
         tally(session, signal, h("section", { class: "box" })),
       ),
     ]),

@@ -1,4 +1,4 @@
-/** Buttons and form controls. Each carries a `data-key`, by which a redrawn part finds it again. */
+/** Buttons and form controls. Each carries a `data-key`, by which a redraw finds it again. */
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
@@ -16,7 +16,7 @@ export function uniqueId() {
 /**
  * A button, or a link that looks like one if `action` is a URL.
  * @param {string} label
- * @param {string | (() => unknown) | null} action null submits the form
+ * @param {string | ((event: any) => unknown) | null} action null submits the form
  * @param {Look} [look]
  */
 export function button(label, action, { icon: picture, kind, ...attributes } = {}) {
@@ -46,14 +46,13 @@ export function iconButton(picture, label, action, look) {
  * @param {string} [kind]
  */
 export function choice(label, options, chosen, onChange, kind = "segments") {
-  const name = uniqueId();
   const radios = options.map(([value, text]) => {
     const state = {
       checked: value === chosen,
       "data-key": `${label}:${value}`,
       onchange: () => onChange(value),
     };
-    return h("label", {}, h("input", { type: "radio", name, ...state }), h("span", {}, text));
+    return h("label", {}, h("input", { type: "radio", name: label, ...state }), h("span", {}, text));
   });
   return h("div", { class: kind, role: "radiogroup", "aria-label": label }, radios);
 }
@@ -66,13 +65,13 @@ export function choice(label, options, chosen, onChange, kind = "segments") {
  * @param {(value: Value) => void} onChange
  */
 export function dropdown(label, options, chosen, onChange) {
-  const list = h(
+  /** @param {{currentTarget: HTMLSelectElement}} event */
+  const onchange = ({ currentTarget }) => onChange(options[currentTarget.selectedIndex][0]);
+  return h(
     "select",
-    { class: "input", "aria-label": label, "data-key": label },
+    { class: "input", "aria-label": label, "data-key": label, onchange },
     options.map(([value, text]) => h("option", { selected: value === chosen }, text)),
   );
-  list.addEventListener("change", () => onChange(options[list.selectedIndex][0]));
-  return list;
 }
 
 /**
@@ -87,8 +86,9 @@ export function toggle(label, checked, onChange) {
     checked,
     "aria-label": label,
     "data-key": label,
+    onchange: (/** @type {{currentTarget: HTMLInputElement}} */ event) =>
+      onChange(event.currentTarget.checked),
   });
-  box.addEventListener("change", () => onChange(box.checked));
   return h("label", { class: "switch" }, box);
 }
 

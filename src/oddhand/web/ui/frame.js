@@ -1,11 +1,14 @@
 /** The frame round the felt: a bar above, and a panel that stands beside it or, on a phone, covers it. */
 
-import { h } from "../lib/dom.js";
+import { asIs, h, redraw } from "../lib/dom.js";
+import { keep, kept } from "../lib/place.js";
 import { t } from "../lib/words.js";
 import { button, iconButton, uniqueId } from "./controls.js";
 import { icon } from "./icons.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
+
+const NEAR_THE_END_PX = 40;
 
 /**
  * @param {object} pieces
@@ -18,7 +21,7 @@ import { icon } from "./icons.js";
  */
 export function frame({ bar, above, below, note, panelIcon, tabs }) {
   const names = Object.keys(tabs);
-  let chosen = names[0];
+  let chosen = names.find((name) => name === kept("tab", "")) ?? names[0];
   const surface = h("div", { class: "surface" });
   const pages = names.map((name) =>
     h("div", { class: "tab-page", role: "tabpanel", id: uniqueId() }, tabs[name]),
@@ -55,6 +58,14 @@ export function frame({ bar, above, below, note, panelIcon, tabs }) {
     opener.focus();
   });
 
+  panel.addEventListener("reveal", ({ target }) => {
+    const index = pages.findIndex((page) => page.contains(/** @type {Node} */ (target)));
+    if (index < 0 || !(target instanceof HTMLInputElement)) return;
+    // On a touch screen, an empty field is no reason to cover the felt.
+    if (target.value || !matchMedia("(pointer: coarse)").matches) setOpen(true);
+    showTab(names[index]);
+  });
+
   /** @param {boolean} open */
   function setOpen(open) {
     opener.ariaExpanded = String(open);
@@ -67,6 +78,7 @@ export function frame({ bar, above, below, note, panelIcon, tabs }) {
   /** @param {string} name */
   function showTab(name) {
     chosen = name;
+    keep("tab", name);
     for (const [index, tab] of buttons.entries()) {
       const selected = names[index] === name;
       tab.ariaSelected = String(selected);
@@ -87,5 +99,34 @@ export function frame({ bar, above, below, note, panelIcon, tabs }) {
 
   setOpen(false);
   showTab(chosen);
-  return { element, surface, setOpen, showTab, flag };
+  return { element: asIs(element), surface, setOpen, showTab, flag };
+}
+
+/**
+ * A list that stays scrolled to its newest line, unless the reader has scrolled back.
+ * @param {string} label
+ * @param {string} emptyText
+ */
+export function feed(label, emptyText) {
+  const list = h("ol", { class: "lines" });
+  const empty = h("p", { class: "soft" }, emptyText);
+  const element = h("div", { class: "feed", role: "region", tabindex: 0, "aria-label": label }, empty, list);
+  let following = true;
+  const follow = () => {
+    if (following) element.scrollTop = element.scrollHeight;
+  };
+  element.addEventListener("scroll", () => {
+    following = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_THE_END_PX;
+  });
+  // A hidden list cannot scroll; it catches up when it is shown.
+  new ResizeObserver(follow).observe(element);
+  return {
+    element: asIs(element),
+    /** @param {HTMLElement[]} lines */
+    show(lines) {
+      empty.hidden = lines.length > 0;
+      redraw(list, lines);
+      follow();
+    },
+  };
 }

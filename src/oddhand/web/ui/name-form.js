@@ -1,5 +1,5 @@
-import { fill, h } from "../lib/dom.js";
-import { offer } from "../lib/offer.js";
+import { offer } from "../lib/api.js";
+import { asIs, h, redraw } from "../lib/dom.js";
 import { recall, remember } from "../lib/store.js";
 import { t } from "../lib/words.js";
 import { button } from "./controls.js";
@@ -19,27 +19,22 @@ export function nameForm(label, onName) {
     autocomplete: "nickname",
     required: true,
     autofocus: true,
+    "data-keep": "name",
   });
   const problem = errorLine();
   const submit = button(label, null, { kind: "primary" });
-  let busy = false;
-  /** @param {Event} event */
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (busy) return;
+  const onsubmit = async () => {
     const name = input.value.trim();
-    if (!name) return fill(problem, t("page.error.bad_name"));
-    busy = true;
+    if (!name) return redraw(problem, t("page.error.bad_name"));
     try {
       await onName(name);
       remember("name", name);
     } catch (error) {
       report(error, problem);
     }
-    busy = false;
   };
   const named = h("label", { class: "labelled" }, t("page.name"), input);
-  return h("form", { class: "stack", onsubmit }, named, problem, submit);
+  return asIs(h("form", { class: "stack", onsubmit }, named, problem, submit));
 }
 
 /**

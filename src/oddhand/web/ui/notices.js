@@ -1,9 +1,11 @@
-/** What the page says without being asked: toasts, the live region and the tab's title. */
+/** What the page says without being asked: toasts, the live region, the tab's title and the chime. */
 
 import { Refusal } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { asIs, h, redraw } from "../lib/dom.js";
+import { setting } from "../lib/settings.js";
 import { has, t } from "../lib/words.js";
 
+const NOTES_HZ = [659.25, 987.77];
 const TOAST_MS = 5000;
 const SPOKEN_LINES_KEPT = 20;
 const WITH_DETAIL = ["bad_message", "bad_rules", "bad_record", "illegal_move", "storage"];
@@ -25,7 +27,7 @@ export function announce(text) {
 
 /** @param {import("../lib/dom.js").Child} content */
 export function toast(content) {
-  fill(toastBox, content);
+  redraw(toastBox, content);
   // An open dialog covers, and silences, all that is outside it.
   ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(toastBox);
   clearTimeout(toastTimer);
@@ -53,16 +55,46 @@ export function explain(error) {
  */
 export function report(error, place) {
   if (error instanceof Refusal && NOT_WORTH_SAYING.includes(error.code)) return;
-  if (place) fill(place, explain(error));
+  if (place) redraw(place, explain(error));
   else toast(explain(error));
 }
 
 /** A place for `report` to write, invisible while empty. */
 export function errorLine() {
-  return h("p", { class: "error", role: "alert" });
+  return asIs(h("p", { class: "error", role: "alert" }));
 }
 
 /** @param {(string | false)[]} pieces */
 export function setTitle(...pieces) {
   document.title = [...pieces.filter(Boolean), "oddhand"].join(" · ");
 }
+
+/** @type {AudioContext | undefined} */
+let audio;
+
+/** Browsers let a page make sound only if it asks during a press. */
+function unlock() {
+  if (setting("sound") !== "on") return;
+  audio ??= new AudioContext();
+  if (audio.state !== "running") audio.resume();
+}
+
+/** The chime for one's turn, made on the spot so that no file is needed. */
+export function chime() {
+  unlock();
+  if (!audio || setting("sound") !== "on") return;
+  for (const [order, frequency] of NOTES_HZ.entries()) {
+    const start = audio.currentTime + order * 0.11;
+    const tone = new OscillatorNode(audio, { frequency });
+    const volume = new GainNode(audio, { gain: 0 });
+    volume.gain.setValueAtTime(0, start);
+    volume.gain.linearRampToValueAtTime(0.16, start + 0.01);
+    volume.gain.exponentialRampToValueAtTime(0.001, start + 0.5);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(start);
+    tone.stop(start + 0.5);
+  }
+}
+
+addEventListener("click", unlock);
+addEventListener("keydown", unlock);

@@ -3,10 +3,10 @@
 import { cardFace } from "../felt/cards.js";
 import { h } from "../lib/dom.js";
 import { changeSetting, LANGUAGES, setting } from "../lib/settings.js";
-import { chime } from "../lib/sound.js";
 import { t } from "../lib/words.js";
 import { choice, field } from "./controls.js";
 import { openDialog } from "./dialog.js";
+import { chime } from "./notices.js";
 
 /** @type {[import("../lib/settings.js").SettingName, string[]][]} */
 const CHOICES = [
