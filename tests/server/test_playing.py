@@ -180,3 +180,17 @@ def test_an_evening_of_every_game_on_one_link_keeps_a_tally(party):
         wins = [won + (seat in people[0].game["view"]["winners"]) for seat, won in enumerate(wins)]
     tally = [(standing["name"], standing["games"], standing["wins"]) for standing in people[1].table["tally"]]
     assert tally[:2] == [("P0", len(GAMES), wins[0]), ("P1", len(GAMES), wins[1])]
+
+
+def test_undo_takes_back_the_last_move_of_a_game_and_its_place_in_the_tally(guest):
+    player = guest().create(game="basketball", players=2, start=True)
+    play([player])
+    player.ask("undo", **player.position)
+    assert (player.table["stage"], player.game["can_move"], player.table["tally"]) == ("playing", True, [])
+    assert player.get("api/records")["records"] == []
+    with refused("no_record"):
+        player.get(f"api/records/{player.game['id']}/file")
+    play([player], seed=1)
+    (past,) = player.get("api/records")["records"]
+    assert past["scores"] == player.game["view"]["scores"]
+    assert [row["games"] for row in player.table["tally"]] == [1, 1]

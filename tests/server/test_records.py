@@ -135,3 +135,16 @@ def test_trying_a_rule_compares_it_with_the_default(guest):
     default, changed = job["result"]["variants"]
     assert (default["rules"]["deals"], changed["rules"]["deals"]) == (1, 2)
     assert any(each["topic"] == "length" and each["verdict"] == "up" for each in changed["findings"])
+
+
+def test_a_downloaded_game_opens_as_the_same_game_with_the_same_players(finished, guest):
+    player, route = finished
+    file, (played,) = player.get(f"{route}/file"), player.get("api/records")["records"]
+    assert upload(player, json.dumps(file)) == played
+    assert player.get("api/records")["records"] == [played]
+
+    friend = guest()
+    assert upload(friend, json.dumps(file))["players"][1] == played["players"][1]
+    del file["names"]
+    assert [each["number"] for each in upload(friend, json.dumps(file))["players"]] == [1, 2]
+    assert len(friend.get("api/records")["records"]) == 1

@@ -21,11 +21,15 @@ def new_token() -> str:
 
 
 def digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+    return hashlib.sha256(secret.encode(errors="surrogatepass")).hexdigest()
+
+
+def is_token(text: str) -> bool:
+    return _TOKEN.fullmatch(text) is not None
 
 
 def person_of(token: str) -> str:
-    if not _TOKEN.fullmatch(token):
+    if not is_token(token):
         raise Refusal("bad_token", "This needs a token from POST api/token.")
     return digest(token)
 

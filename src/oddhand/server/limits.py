@@ -31,6 +31,7 @@ class Limits:
     job_seconds: float = 600
     bot_seconds: float = 5
     beat_seconds: float = 5
+    host_seconds: float = 30
     idle_seconds: float = 60
     pace: float = 1
     compile_ahead: float = 1

@@ -21,7 +21,7 @@ Statement = tuple[str, Sequence[Any]]
 
 class Database:
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._connection = connect(path)
         self._thread = ThreadPoolExecutor(1, "database")
         self._waiting: list[Statement] = []
@@ -65,11 +65,11 @@ class Database:
         except sqlite3.Error as error:
             if is_damage(error):
                 self._damage = error
-            if (complaint := explain(error, self._path)) != self._complaint:
+            if (complaint := explain(error, self.path)) != self._complaint:
                 log.error(complaint)
                 self._complaint = complaint
             # Guests are not told the host's paths.
-            raise Refusal("storage", explain(error, self._path.name)) from error
+            raise Refusal("storage", explain(error, self.path.name)) from error
 
 
 APPLICATION_ID = int.from_bytes(b"oddh")
@@ -177,12 +177,14 @@ def save_table(table: str, state: str) -> Statement:
     return "INSERT OR REPLACE INTO tables VALUES (?, ?, ?)", (table, state, time.time())
 
 
-def change_members(table: str, before: set[str], after: set[str]) -> list[Statement]:
+def change_members(table: str, before: dict[str, bool], after: dict[str, bool]) -> list[Statement]:
+    """Each maps a person to whether they have left. Version 0.1 kept no row for those who had."""
     add, drop = (
         "INSERT OR IGNORE INTO memberships VALUES (?, ?)",
         "DELETE FROM memberships WHERE person = ? AND table_id = ?",
     )
-    return [(add if person in after else drop, (person, table)) for person in before ^ after]
+    changed = {person for person, _ in before.items() ^ after.items()}
+    return [(add if person in after else drop, (person, table)) for person in changed]
 
 
 def open_game(game: str, record: dict[str, Any]) -> Statement:
@@ -209,6 +211,13 @@ def close_game(
             ("INSERT OR REPLACE INTO owners VALUES (?, ?, ?)", (person, game, seat))
             for person, seat in owners
         ),
+    ]
+
+
+def reopen_game(game: str, owners: Iterable[str]) -> list[Statement]:
+    return [
+        ("UPDATE games SET summary = NULL, finished = NULL WHERE id = ?", (game,)),
+        *(("DELETE FROM owners WHERE person = ? AND game = ?", (person, game)) for person in owners),
     ]
 
 
@@ -247,8 +256,24 @@ async def past_game(database: Database, game: str, person: str | None) -> dict[s
         person,
         game,
     ):
-        return {**json.loads(summary), "seat": seat}
+        return _past(summary, seat)
     raise Refusal("no_record", "There is no finished game at this link.")
+
+
+async def same_game(database: Database, person: str, record: dict[str, Any]) -> str | None:
+    """The id of the person's past game that has this very record."""
+    for (game_id,) in await database.read(
+        "SELECT id FROM owners JOIN games ON id = game WHERE person = ?"
+        " AND json_extract(summary, '$.moves') = ? AND json_extract(opening, '$.decks[0]') IS json(?)",
+        person,
+        len(record["moves"]),
+        json.dumps(record["decks"][0]) if record["decks"] else None,
+    ):
+        stored = (await game(database, game_id)).record
+        # A later version's record may name rules that an earlier one's does not.
+        if {**stored, "rules": {**record["rules"], **stored["rules"]}} == record:
+            return str(game_id)
+    return None
 
 
 async def past_games(database: Database, person: str) -> list[dict[str, Any]]:
@@ -258,4 +283,14 @@ async def past_games(database: Database, person: str) -> list[dict[str, Any]]:
         person,
         LISTED,
     )
-    return [{**json.loads(summary), "seat": seat} for summary, seat in rows]
+    return [_past(summary, seat) for summary, seat in rows]
+
+
+def _past(summary: str, seat: int | None) -> dict[str, Any]:
+    past = {**json.loads(summary), "seat": seat}
+    # A file may give no names, or one name twice. Those players are told apart by their seats' numbers.
+    names = [player["name"] for player in past["players"]]
+    for number, player in enumerate(past["players"], 1):
+        if past["uploaded"] and not player["bot"] and names.count(player["name"]) > 1:
+            player["number"] = number
+    return past

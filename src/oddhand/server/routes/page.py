@@ -15,12 +15,14 @@ from oddhand.bots import LEVELS
 from oddhand.games import GAMES
 from oddhand.names import LONGEST_NAME
 from oddhand.server import limits
-from oddhand.server.identity import new_token
+from oddhand.server.identity import is_token, new_token
 from oddhand.server.refusals import Refusal
-from oddhand.server.routes.requests import services_of
+from oddhand.server.routes.requests import bearer_token, services_of
 from oddhand.server.tables import setup
 from oddhand.words import LANGUAGES, catalogue
 
+# The longest that browsers keep a cookie. Each visit renews it.
+COOKIE_SECONDS = 400 * 24 * 3600
 # Windows takes media types from its registry, where .js may be plain text; a browser then refuses the module.
 MEDIA_TYPES = {
     ".html": "text/html",
@@ -88,6 +90,18 @@ async def token(_: Request) -> Response:
     return JSONResponse({"token": new_token()})
 
 
+async def session(request: Request) -> Response:
+    """The browser's token, kept in a cookie too: Safari clears a page's storage, but leaves such cookies."""
+    name = services_of(request).cookie_name
+    offered = [bearer_token(request), request.cookies.get(name, "")]
+    token = next(filter(is_token, offered), None) or new_token()
+    response = JSONResponse({"token": token})
+    secure = request.headers.get("origin", "").startswith("https:")
+    # With no path, the browser sends it under this route's folder, whatever prefix a proxy has added.
+    response.set_cookie(name, token, max_age=COOKIE_SECONDS, path=None, secure=secure, httponly=True)
+    return response
+
+
 ROUTES = [
     Route("/", index),
     Mount("/static", FILES),
@@ -95,4 +109,5 @@ ROUTES = [
     Route("/api/words/{language}", words),
     Route("/api/games", games),
     Route("/api/token", token, methods=["POST"]),
+    Route("/api/session", session, methods=["POST"]),
 ]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from collections.abc import Callable
 from itertools import islice
@@ -13,7 +14,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 import oddhand
+from oddhand.bots import LEVELS
 from oddhand.core.files import parse_json
+from oddhand.core.game import Game
 from oddhand.core.record import replay_steps
 from oddhand.games import find, settle
 from oddhand.names import safe_name
@@ -23,7 +26,6 @@ from oddhand.server.limits import UPLOAD_BYTES, VIEWS_PER_REQUEST
 from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.routes import requests
 from oddhand.server.routes.requests import services_of
-from oddhand.server.storage import Statement
 from oddhand.server.tables import play, setup
 from oddhand.server.tables.state import Player
 
@@ -40,9 +42,19 @@ async def listing(request: Request) -> Response:
 async def upload(request: Request) -> Response:
     person = requests.person(request)
     data = await requests.body(request, UPLOAD_BYTES)
-    summary, statements = await _off_the_loop(request, lambda: _read_upload(data, person))
-    await services_of(request).database.write(statements)
-    return JSONResponse({**summary, "seat": None})
+    game, record, players = await _off_the_loop(request, lambda: _read_upload(data))
+    database = services_of(request).database
+    # One game is one entry in the list. A file may bring new names for it, unless it was played here.
+    if game_id := await storage.same_game(database, person, record):
+        known = await storage.past_game(database, game_id, person)
+        if not known["uploaded"]:
+            return JSONResponse(known)
+    game_id = game_id or digest(json.dumps([person, record]))[:24]
+    summary = {**play.summary(game_id, game, players), "uploaded": True}
+    await database.write(
+        [storage.open_game(game_id, record), *storage.close_game(game_id, summary, [(person, None)])]
+    )
+    return JSONResponse(await storage.past_game(database, game_id, person))
 
 
 async def describe(request: Request) -> Response:
@@ -53,7 +65,7 @@ async def describe(request: Request) -> Response:
 
 async def download(request: Request) -> Response:
     summary, record = await _past(request)
-    names = [f"Bot {p['number']} ({p['bot']})" if p["bot"] else p["name"] for p in summary["players"]]
+    names = [_name_in_file(player) for player in summary["players"]]
     file = f"{summary['game']}-{time.strftime('%Y-%m-%d-%H%M', time.localtime(summary['finished']))}.json"
     return JSONResponse(
         {**record, "names": names}, headers={"Content-Disposition": f'attachment; filename="{file}"'}
@@ -101,24 +113,24 @@ async def _off_the_loop(request: Request, work: Callable[[], T]) -> T:
         replaying.release()
 
 
-def _read_upload(data: bytes, person: str) -> tuple[Json, list[Statement]]:
+def _read_upload(data: bytes) -> tuple[Game, Json, list[Json]]:
     with refused_as("bad_record"):
         given = parse_json(data)
         game = oddhand.replay(given)
-    record = game.record()
     names = given.get("names")
-    if not (
-        isinstance(names, list) and len(names) == game.players and all(isinstance(n, str) for n in names)
-    ):
+    if not (isinstance(names, list) and len(names) == game.players):
         names = [""] * game.players
-    players = [Player(name=safe_name(name)).identity() for name in names]
-    # The same file sent twice is one game in the list.
-    game_id = digest(json.dumps([person, record, players]))[:24]
-    summary = {**play.summary(game_id, game, players), "uploaded": True}
-    return summary, [
-        storage.open_game(game_id, record),
-        *storage.close_game(game_id, summary, [(person, None)]),
-    ]
+    return game, game.record(), [_player_named(safe_name(name)).identity() for name in names]
+
+
+def _name_in_file(player: Json) -> str:
+    return f"Bot {player['number']} ({player['bot']})" if player["name"] is None else player["name"]
+
+
+def _player_named(name: str) -> Player:
+    """The reverse of `_name_in_file`."""
+    bot = re.fullmatch(r"Bot ([0-9]{1,2}) \((\w+)\)", name)
+    return Player(bot=bot[2], number=int(bot[1])) if bot and bot[2] in LEVELS else Player(name=name)
 
 
 ROUTES = [

@@ -9,7 +9,7 @@ from starlette.requests import HTTPConnection, Request
 from oddhand.games import Setting
 from oddhand.server.addresses import Site
 from oddhand.server.bots import BotRunner
-from oddhand.server.identity import person_of
+from oddhand.server.identity import digest, person_of
 from oddhand.server.jobs import Jobs
 from oddhand.server.limits import MESSAGE_BYTES, Limits, RateLimiter
 from oddhand.server.refusals import Refusal
@@ -17,8 +17,12 @@ from oddhand.server.storage import Database
 from oddhand.server.tables.registry import Registry
 
 
+def bearer_token(request: Request) -> str:
+    return request.headers.get("authorization", "").removeprefix("Bearer ")
+
+
 def person(request: Request) -> str:
-    return person_of(request.headers.get("authorization", "").removeprefix("Bearer "))
+    return person_of(bearer_token(request))
 
 
 def person_if_any(request: Request) -> str | None:
@@ -69,6 +73,8 @@ class Services:
         self.runner = BotRunner(self.limits)
         self.tables = Registry(self.database, self.site, self.limits, self.runner)
         self.jobs = Jobs(self.limits)
+        # Cookies ignore ports, so two servers on one computer need a name each.
+        self.cookie_name = f"oddhand-{digest(str(self.database.path.resolve()))[:8]}"
         self.replaying = asyncio.Lock()
         self.requests = RateLimiter(self.limits.requests_per_second)
 

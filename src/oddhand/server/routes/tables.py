@@ -39,11 +39,16 @@ async def create(request: Request) -> Response:
 
 async def listing(request: Request) -> Response:
     services = services_of(request)
-    rows = await storage.tables_of(services.database, requests.person(request))
-    mine = [TableState.model_validate_json(state).summary(updated) for state, updated in rows]
+    person, mine, left = requests.person(request), [], []
+    for text, updated in await storage.tables_of(services.database, person):
+        state = TableState.model_validate_json(text)
+        if any(member.person == person for member in state.active):
+            mine.append(state.summary(updated))
+        elif state.active:
+            left.append(state.summary(updated))
     known = {table["id"] for table in mine}
-    others = services.tables.open_tables() if services.site.lists_tables else []
-    return JSONResponse({"mine": mine, "open": [table for table in others if table["id"] not in known]})
+    listed = services.tables.open_tables() if services.site.lists_tables else []
+    return JSONResponse({"mine": mine, "left": left, "open": [t for t in listed if t["id"] not in known]})
 
 
 async def qr_code(request: Request) -> Response:
@@ -93,6 +98,7 @@ async def _attend(socket: WebSocket, connection: Connection, services: Services)
     if not isinstance(hello, messages.Hello):
         raise Refusal("bad_message", "The first message must be hello.")
     connection.person = None if hello.screen else person_of(hello.token)
+    connection.background = hello.background
     async with services.tables.visit(socket.path_params["table"]) as table:
         await dispatch.arrive(table, connection, hello.claim)
         beating = asyncio.create_task(_beat(connection, services.limits.beat_seconds))

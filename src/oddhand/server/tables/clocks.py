@@ -1,9 +1,10 @@
-"""A table's clocks: how long things stay up, and when somebody else must move for a person."""
+"""A table's clocks: how long things stay on show, and when a bot moves for a person."""
 
-import time
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from oddhand.server.tables.state import CurrentGame, Match, Settings
+from oddhand.server.tables.presence import Presence
+from oddhand.server.tables.state import CurrentGame, Match, Settings, TableState
 
 # Seconds at the normal pace.
 BOT_MOVE = 0.9
@@ -19,9 +20,25 @@ class Due(NamedTuple):
     """The next thing to happen unless a person acts first."""
 
     at: float
-    step: Literal["lift_hold", "bot_move", "late_move", "stand_in"]
-    # Counts the waits, so that a move thought out for an earlier one can be told to be late.
-    turn: int
+    step: Literal["lift_hold", "bot_move", "late_move", "stand_in", "lapse"]
+    # Tells positions apart, so that a move thought out for an earlier one is dropped.
+    serial: int = 0
+    # Whom a bot is to stand in for.
+    member: str = ""
+
+
+class _Stopwatch:
+    """Starts again whenever it is shown something new."""
+
+    def __init__(self) -> None:
+        self.started = 0.0
+        self.starts = 0
+        self._shown: object = None
+
+    def show(self, situation: object, now: float) -> None:
+        if situation != self._shown:
+            self._shown, self.started = situation, now
+            self.starts += 1
 
 
 class Clocks:
@@ -30,66 +47,70 @@ class Clocks:
         self.waiting: list[int] = []
         self.timer_ends: float | None = None
         self.due: Due | None = None
-        self._turn = 0
         self._scale = scale
-        self._situation: object = None
-        self._since = 0.0
-        self._away_since: dict[str, float] = {}
+        self._play, self._turn, self._move = _Stopwatch(), _Stopwatch(), _Stopwatch()
 
-    def observe(
-        self, current: CurrentGame | None, match: Match | None, present: set[str], settings: Settings
-    ) -> None:
-        self.hold, self.waiting, self.timer_ends, self.due = None, [], None, None
-        if current is None or match is None or match.game.to_move is None:
-            self._restart_if_new(None)
-            return
-        now = time.monotonic()
-        away = (seat.member for seat in current.seats if seat.member and seat.member not in present)
-        self._away_since = {member: self._away_since.get(member, now) for member in away}
-        skipping = {seat.skipping for seat in current.seats if seat.member in present}
-        scale = 0 if skipping == {True} else self._scale * PACES[settings.pace]
-        mover = current.seats[match.game.to_move]
-        if current.reading is not None:
-            self.hold = "deal"
-            self.waiting = still_reading(current, present)
-        elif match.just_ended == "trick" and scale:
-            self.hold = "trick"
-        # A clock starts again after a pause, and when the first person comes back to an empty table.
-        clock = current.paused, settings.turn_seconds, bool(present), bool(self.waiting)
-        self._restart_if_new((current.id, match.number, self.hold, mover.automatic, clock))
-        if current.paused:
-            return
-
-        if self.hold == "trick":
-            self.due = Due(self._since + TRICK * scale, "lift_hold", self._turn)
-        elif self.hold and not self.waiting:
-            self.due = Due(self._since + UNREAD_SCORE * scale, "lift_hold", self._turn)
-        elif mover.automatic and not self.hold:
-            self.due = Due(
-                self._since + (BOT_MOVE + (0 if current.in_deal else DEALING)) * scale, "bot_move", self._turn
-            )
-        elif present:
-            self._wait_for_people(mover.member, settings)
-
-    def _wait_for_people(self, mover: str | None, settings: Settings) -> None:
+    def observe(self, state: TableState, match: Match | None, presence: Presence, now: float) -> None:
+        self.hold, self.waiting, self.timer_ends = None, [], None
         dues = []
-        if settings.turn_seconds:
-            self.timer_ends = self._since + settings.turn_seconds
-            dues.append(Due(self.timer_ends, "lift_hold" if self.hold else "late_move", self._turn))
-        if settings.stand_in_seconds and not self.hold and mover in self._away_since:
-            # A phone that locked while others played has as long as one that locks on its turn.
-            missed_since = max(self._since, self._away_since[mover])
-            dues.append(Due(missed_since + settings.stand_in_seconds, "stand_in", self._turn))
+        if presence.hosting_lapses_at is not None and not presence.hosting_lapsed:
+            dues.append(Due(presence.hosting_lapses_at, "lapse"))
+        if (current := state.running) and match:
+            looking = presence.looking(state)
+            skipping = {seat.skipping for seat in current.seats if seat.member in looking}
+            scale = 0 if skipping == {True} else self._scale * PACES[state.settings.pace]
+            self._follow(current, match, state.settings, looking, scale, now)
+            if not current.paused:
+                dues += self._next_step(current, match, state.settings, looking, scale)
+            if looking and not current.paused:
+                dues += self._stand_ins(current, state.settings, presence)
+        else:
+            self._play.show(None, now)
         self.due = min(dues, default=None)
 
-    def _restart_if_new(self, situation: object) -> None:
-        if situation != self._situation:
-            self._situation, self._since = situation, time.monotonic()
-            self._turn += 1
+    def _follow(
+        self,
+        current: CurrentGame,
+        match: Match,
+        settings: Settings,
+        looking: set[str],
+        scale: float,
+        now: float,
+    ) -> None:
+        if current.reading is not None:
+            self.hold, self.waiting = "deal", still_reading(current, looking)
+        elif match.just_ended == "trick" and scale:
+            self.hold = "trick"
+        # Every clock starts again after a pause, and when the first person comes back to an empty table.
+        self._play.show((current.id, current.paused, bool(looking)), now)
+        wait = self._play.starts, self.hold, bool(self.waiting), current.seats[match.mover].automatic
+        self._turn.show((wait, match.turn_began, settings.turn_seconds), now)
+        self._move.show((self._turn.starts, match.number), now)
+
+    def _next_step(
+        self, current: CurrentGame, match: Match, settings: Settings, looking: set[str], scale: float
+    ) -> Iterator[Due]:
+        since, serial = self._move.started, self._move.starts
+        if self.hold == "trick":
+            yield Due(since + TRICK * scale, "lift_hold", serial)
+        elif self.hold and not self.waiting:
+            yield Due(since + UNREAD_SCORE * scale, "lift_hold", serial)
+        elif current.seats[match.mover].automatic and not self.hold:
+            yield Due(since + (BOT_MOVE + (0 if current.in_deal else DEALING)) * scale, "bot_move", serial)
+        elif looking and settings.turn_seconds:
+            self.timer_ends = self._turn.started + settings.turn_seconds
+            yield Due(self.timer_ends, "lift_hold" if self.hold else "late_move", serial)
+
+    def _stand_ins(self, current: CurrentGame, settings: Settings, presence: Presence) -> Iterator[Due]:
+        for seat in current.seats:
+            since = presence.not_looking_since.get(seat.member or "")
+            if settings.stand_in_seconds and seat.member and since is not None and not seat.automatic:
+                at = max(since, self._play.started) + settings.stand_in_seconds
+                yield Due(at, "stand_in", member=seat.member)
 
 
-def still_reading(current: CurrentGame, present: set[str]) -> list[int]:
+def still_reading(current: CurrentGame, looking: set[str]) -> list[int]:
     seats = current.seats
     return [
-        seat for seat in current.reading or [] if seats[seat].member in present and not seats[seat].automatic
+        seat for seat in current.reading or [] if seats[seat].member in looking and not seats[seat].automatic
     ]

@@ -24,7 +24,8 @@ async def arrive(table: Table, connection: Connection, claim: str | None) -> Non
     # With the disk full the seat stays with its stand-in, but its owner can still look on.
     with suppress(Refusal):
         async with table.change():
-            if (member := table.member_at(connection)) and member.id not in table.present():
+            member = None if connection.background else table.member_at(connection)
+            if member and member.id not in table.presence.looking(table.state):
                 people.set_stand_in(table.state, member, on=False)
     async with table.lock:
         _check_room(table, connection)
@@ -52,7 +53,10 @@ async def handle(table: Table, connection: Connection, message: messages.Message
                 table.show(connection)
         case messages.Join():
             async with table.change():
-                people.join(table, connection.person, message)
+                people.join(table, connection, message)
+        case messages.AskSeat():
+            async with table.change():
+                people.ask_for_seat(table, connection, message.member)
         case messages.Transfer():
             await _transfer(table, connection, message)
         case messages.Hint():
@@ -100,7 +104,13 @@ async def _apply(table: Table, member: Member, message: messages.Message) -> Non
         case messages.Remove():
             people.remove(table, member, message.member)
         case messages.PassHosting():
-            state.host = people.find(state, message.member).id
+            people.pass_hosting(state, member, message.member)
+        case messages.TakeOver():
+            people.take_over(table, member)
+        case messages.AnswerSeat():
+            people.answer_seat_request(table, member, message)
+        case messages.ToLobby():
+            play.to_lobby(state, member, message)
 
 
 async def _transfer(table: Table, connection: Connection, message: messages.Transfer) -> None:

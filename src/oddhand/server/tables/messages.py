@@ -65,6 +65,7 @@ class Hello(Message):
     type: Literal["hello"]
     token: str = ""
     screen: bool = False
+    background: bool = False
     claim: str | None = None
 
 
@@ -99,6 +100,26 @@ class Chat(FromMember):
 
 class Transfer(FromMember):
     type: Literal["transfer"]
+
+
+class AskSeat(Message):
+    type: Literal["ask_seat"]
+    member: str | None
+
+
+class AnswerSeat(FromMember):
+    type: Literal["answer_seat"]
+    request: str
+    grant: bool
+
+
+class TakeOver(FromMember):
+    type: Literal["take_over"]
+
+
+class ToLobby(FromMember):
+    type: Literal["to_lobby"]
+    game: str
 
 
 class Move(AtPosition):
@@ -183,9 +204,9 @@ class PassHosting(FromHost):
     member: str
 
 
-_Presence = Hello | Beat | Sync | Join | Sit | Leave | Chat | Transfer
+_Presence = Hello | Beat | Sync | Join | Sit | Leave | Chat | Transfer | AskSeat | AnswerSeat | ToLobby
 _Play = Move | GoOn | Hint | Undo | Skip | StandIn
-_Hosting = Setup | Lineup | ChangeSettings | Start | Pause | End | Remove | PassHosting
+_Hosting = Setup | Lineup | ChangeSettings | Start | Pause | End | Remove | PassHosting | TakeOver
 
 SOCKET_MESSAGE: TypeAdapter[Message] = TypeAdapter(
     Annotated[_Presence | _Play | _Hosting, Field(discriminator="type")]

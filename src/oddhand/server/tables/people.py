@@ -1,7 +1,8 @@
-"""Coming, going and talking. Each function runs inside `Table.change`."""
+"""Members, their seats in the next game, and the hosting. Each function runs inside `Table.change`."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 from oddhand.games import GAMES
 from oddhand.names import one_line, same_name
@@ -9,68 +10,64 @@ from oddhand.server.identity import checked_name, digest, new_id, new_token
 from oddhand.server.limits import CHAT_LENGTH, CHAT_LINES
 from oddhand.server.refusals import Refusal
 from oddhand.server.tables import messages
-from oddhand.server.tables.snapshots import join_refusal
-from oddhand.server.tables.state import ChatLine, Member, Player, TableState
+from oddhand.server.tables.snapshots import Connection, join_refusal
+from oddhand.server.tables.state import ChatLine, Member, Player, Standing, TableState
 from oddhand.server.tables.table import Table
+from oddhand.words import LANGUAGES, catalogue
 
 CLAIM_SECONDS = 600
+DEFAULT_LEVEL = "casual"
 
 
-def join(table: Table, person: str | None, message: messages.Join) -> None:
-    state = table.state
-    if person is None:
-        raise Refusal("not_now", "A big screen only watches.")
+def join(table: Table, connection: Connection, message: messages.Join) -> None:
+    state, person = table.state, _person_at(connection)
     if code := join_refusal(state, person, table.limits.members):
         raise Refusal(code, "This table takes no more people.")
-    name = checked_name(message.name)
-    if any(same_name(other.name, name) and other.person != person for other in state.members):
-        raise Refusal("name_taken", "Someone at this table has that name.")
-    member = state.known_as(person)
+    name, member = checked_name(message.name), state.known_as(person)
+    _check_name_is_free(state, name, member)
     if member is None:
+        if len(state.members) >= table.limits.members:
+            state.members.remove(next(other for other in state.members if not state.has_place(other)))
         member = Member(id=new_id(6), name=name, person=person)
         state.members.append(member)
+        if state.running:
+            state.running.latecomers.append(member.id)
     if member.left:
-        member.left = False
-        set_stand_in(state, member, on=False)
-    if all(other.id != state.host for other in state.active):
-        state.host = member.id
+        _come_back(state, member)
     if message.plays is not None:
         member.plays = message.plays
     member.name = name
     for player in state.mentions(member):
         player.name = name
+    _collect_tally(state, member)
     fit(state)
-
-
-def sit(state: TableState, member: Member, message: messages.Sit) -> None:
-    if message.member not in (None, member.id) and member.id != state.host:
-        raise Refusal("not_host", "Only the host can seat someone else.")
-    find(state, message.member or member.id).plays = message.plays
-    fit(state)
+    connection.asks_for = None
 
 
 def leave(table: Table, member: Member) -> None:
     state = table.state
     member.left, member.claim = True, None
     set_stand_in(state, member, on=True)
+    if state.game and member.id in state.game.at_result:
+        state.game.at_result.remove(member.id)
     if member.id == state.host and state.active:
-        present = table.present()
-        state.host = max(state.active, key=lambda other: other.id in present).id
-    if member.id != state.host and not _is_playing(state, member):
-        state.members.remove(member)
+        looking, present = table.presence.looking(state), table.presence.present(state)
+        _make_host(state, max(state.active, key=lambda other: (other.id in looking, other.id in present)))
     fit(state)
 
 
 def remove(table: Table, host: Member, member_id: str) -> None:
     state = table.state
-    guest = find(state, member_id)
+    guest = find(state.members, member_id)
     if guest is host:
         raise Refusal("bad_message", "The host leaves with `leave`.")
-    state.members.remove(guest)
     if (current := state.running) and (index := current.seat_of(guest)) is not None:
+        # The seat keeps its name, because the moves made so far are the guest's.
         seat = current.seats[index]
         seat.number = 1 + max(other.number or 0 for other in current.seats)
-        seat.member, seat.name, seat.bot, seat.stand_in = None, None, DEFAULT_LEVEL, False
+        seat.member, seat.bot, seat.stand_in = None, DEFAULT_LEVEL, False
+    state.members.remove(guest)
+    state.announce("removed", guest)
     fit(state)
     table.dismiss(guest.person, Refusal("removed", "The host has removed you from the table."))
 
@@ -84,6 +81,56 @@ def chat(state: TableState, member: Member, message: messages.Chat) -> None:
     del state.chat[:-CHAT_LINES]
 
 
+def set_stand_in(state: TableState, member: Member, *, on: bool) -> None:
+    if (current := state.running) and (seat := current.seat_of(member)) is not None:
+        current.seats[seat].stand_in = on
+
+
+def find(members: Sequence[Member], member_id: str) -> Member:
+    for member in members:
+        if member.id == member_id:
+            return member
+    raise Refusal("bad_message", "There is no such member at this table.")
+
+
+def _person_at(connection: Connection) -> str:
+    if connection.person is None:
+        raise Refusal("not_now", "A big screen only watches.")
+    return connection.person
+
+
+def _come_back(state: TableState, member: Member) -> None:
+    if not state.active:
+        state.host = member.id
+    member.left = False
+    set_stand_in(state, member, on=False)
+
+
+# Hosting
+
+
+def pass_hosting(state: TableState, host: Member, member_id: str) -> None:
+    heir = find(state.active, member_id)
+    if state.running and host.id not in state.running.latecomers and heir.id in state.running.latecomers:
+        state.running.latecomers.remove(heir.id)
+    _make_host(state, heir)
+
+
+def take_over(table: Table, member: Member) -> None:
+    if member.id != table.state.host and not table.presence.hosting_lapsed:
+        raise Refusal("not_now", "The table has a host.")
+    _make_host(table.state, member)
+
+
+def _make_host(state: TableState, member: Member) -> None:
+    if member.id != state.host:
+        state.host = member.id
+        state.announce("host", member)
+
+
+# Moving a seat to another device: by a link from the old one, or by asking the table
+
+
 def offer_seat(member: Member) -> str:
     """A code that moves this membership to whichever device shows it first."""
     code = new_token()
@@ -92,42 +139,124 @@ def offer_seat(member: Member) -> str:
 
 
 def claim_seat(table: Table, person: str, code: str) -> None:
-    state, claim = table.state, digest(code)
-    member = next((m for m in state.active if m.claim == claim and time.time() < m.claim_until), None)
+    claim = digest(code)
+    member = next((m for m in table.state.active if m.claim == claim and time.time() < m.claim_until), None)
     if member is None:
         raise Refusal("bad_claim", "This link has been used, or is too old. Ask for a new one.")
+    if member.person != person:
+        _move_seat(table, member, person)
+
+
+def ask_for_seat(table: Table, connection: Connection, member_id: str | None) -> None:
+    person = _person_at(connection)
+    if member_id is not None:
+        _check_seat_can_move(table.state, find(table.state.members, member_id), person)
+    connection.asks_for = member_id
+    table.republish()
+
+
+def answer_seat_request(table: Table, approver: Member, message: messages.AnswerSeat) -> None:
+    state, presence = table.state, table.presence
+    request = next((each for each in presence.seat_requests(state) if each.id == message.request), None)
+    if request is None:
+        raise Refusal("stale", "That request has been answered or withdrawn.")
+    if approver.id not in presence.approvers(state, request):
+        raise Refusal("not_host", "Only the host can give a seat back.")
+    if message.grant:
+        _move_seat(table, request.member, request.person)
+        state.announce("seat_moved", request.member)
+    for connection in table.connections:
+        if connection.person == request.person and connection.asks_for:
+            connection.asks_for = None
+            if not message.grant:
+                connection.refuse(Refusal("declined", "Your request for that seat was declined."))
+    table.republish()
+
+
+def _check_seat_can_move(state: TableState, member: Member, person: str) -> None:
     earlier = state.known_as(person)
-    if earlier is member:
-        return
-    if earlier:
-        if _is_playing(state, earlier):
-            raise Refusal("already_seated", "This browser plays another seat of this game.")
+    if earlier is member or (earlier and state.is_playing(earlier)):
+        raise Refusal("already_seated", "This browser plays a seat at this table already.")
+    if not state.has_place(member):
+        _check_name_is_free(state, member.name, member, earlier)
+
+
+def _move_seat(table: Table, member: Member, person: str) -> None:
+    state = table.state
+    _check_seat_can_move(state, member, person)
+    _come_back(state, member)
+    # Someone who could not get their seat at first may have joined under another name meanwhile.
+    if earlier := state.known_as(person):
         state.members.remove(earlier)
         if state.host == earlier.id:
             state.host = member.id
-        fit(state)
+        for standing in state.tally:
+            if standing.member == earlier.id:
+                standing.name = member.name
     table.dismiss(member.person, Refusal("moved", "Your seat has moved to another device."))
     member.person, member.claim = person, None
-    set_stand_in(state, member, on=False)
+    _collect_tally(state, member)
+    fit(state)
 
 
-def set_stand_in(state: TableState, member: Member, *, on: bool) -> None:
-    if (current := state.running) and (seat := current.seat_of(member)) is not None:
-        current.seats[seat].stand_in = on
+# Names and the tally
 
 
-def find(state: TableState, member_id: str) -> Member:
-    for member in state.active:
-        if member.id == member_id:
-            return member
-    raise Refusal("bad_message", "There is no such member at this table.")
+def _check_name_is_free(state: TableState, name: str, *owners: Member | None) -> None:
+    if any(owner and owner.name == name and state.has_place(owner) for owner in owners):
+        return
+    players = [*state.tally, *(state.running.seats if state.running else [])]
+    others = [player for player in players if player.bot and not player.name] + [
+        Player(name=member.name)
+        for member in state.members
+        if state.has_place(member) and member not in owners
+    ]
+    if any(same_name(name, shown) for other in others for shown in _names_shown(other)):
+        raise Refusal("name_taken", "Someone at this table has that name.")
 
 
-def _is_playing(state: TableState, member: Member) -> bool:
-    return state.running is not None and state.running.seat_of(member) is not None
+def _names_shown(player: Player) -> Iterator[str]:
+    """What the page calls this player, in every language."""
+    for words in map(catalogue, LANGUAGES):
+        if player.name:
+            yield player.name
+        elif player.bot:
+            yield words.get(
+                f"page.bot.{player.number}", words["page.bot.numbered"].format(number=player.number)
+            )
+        else:
+            yield words["page.unnamed"]
 
 
-DEFAULT_LEVEL = "casual"
+def _collect_tally(state: TableState, member: Member) -> None:
+    """Makes one row, the member's, of all the rows under their name."""
+    rows = [row for row in state.tally if not row.bot and same_name(row.name or "", member.name)]
+    for row in rows:
+        row.member, row.name = member.id, member.name
+        if row is not rows[0]:
+            rows[0].games += row.games
+            rows[0].wins += row.wins
+            state.tally = [other for other in state.tally if other is not row]
+
+
+def standing_of(state: TableState, player: Player) -> Standing:
+    """The player's one row in the tally. A bot keeps its row when its level changes."""
+    rows = [row for row in state.tally if (row.member, row.number) == (player.member, player.number)]
+    if not rows:
+        state.tally.append(Standing(**player.identity()))
+        return state.tally[-1]
+    rows[0].bot = player.bot
+    return rows[0]
+
+
+# The line-up
+
+
+def sit(state: TableState, member: Member, message: messages.Sit) -> None:
+    if message.member not in (None, member.id) and member.id != state.host:
+        raise Refusal("not_host", "Only the host can seat someone else.")
+    find(state.active, message.member or member.id).plays = message.plays
+    fit(state)
 
 
 def fit(state: TableState) -> None:
@@ -146,7 +275,7 @@ def fit(state: TableState) -> None:
     while len(lineup) > room:
         bot = _last_bot(lineup)
         del lineup[-1 if bot is None else bot]
-    for number, player in enumerate((player for player in lineup if player.bot), 1):
+    for player, number in zip((player for player in lineup if player.bot), _bot_numbers(state), strict=False):
         player.number = number
     state.next.lineup = lineup
 
@@ -157,6 +286,15 @@ def fill(state: TableState, players: int, level: str | None = None) -> None:
     level = level or next((player.bot for player in lineup if player.bot), DEFAULT_LEVEL)
     lineup += [Player(bot=level) for _ in range(players - len(lineup))]
     fit(state)
+
+
+def _bot_numbers(state: TableState) -> Iterator[int]:
+    """A bot's name follows from its number, so the numbers of names that people go by are skipped."""
+    names = [member.name for member in state.members] + [row.name for row in state.tally if row.name]
+    for number in count(1):
+        shown = _names_shown(Player(bot=DEFAULT_LEVEL, number=number))
+        if not any(same_name(bot, name) for bot in shown for name in names):
+            yield number
 
 
 def _last_bot(lineup: Sequence[Player]) -> int | None:

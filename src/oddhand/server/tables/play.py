@@ -12,9 +12,11 @@ from oddhand.server.identity import new_id
 from oddhand.server.refusals import Refusal
 from oddhand.server.tables import messages, people
 from oddhand.server.tables.clocks import still_reading
-from oddhand.server.tables.snapshots import hints_allowed
-from oddhand.server.tables.state import CurrentGame, Match, Member, Seat, Standing, TableState
+from oddhand.server.tables.snapshots import hints_allowed, may_undo
+from oddhand.server.tables.state import CurrentGame, Match, Member, Seat, TableState
 from oddhand.server.tables.table import Table
+
+TIMEOUTS_KEPT = 50
 
 
 def deal(state: TableState, *, seed: int | None = None, dealer: int | None = None) -> Match:
@@ -26,7 +28,6 @@ def deal(state: TableState, *, seed: int | None = None, dealer: int | None = Non
     state.game = CurrentGame(
         id=new_id(16), name=plan.game, changed=plan.changed, seats=seats, guide_seed=seed
     )
-    state.members = state.active
     return Match(game, [], seed)
 
 
@@ -52,9 +53,20 @@ def make_move(table: Table, move: str) -> None:
         current.reading, current.in_deal = sorted(current.in_deal), []
 
 
+def make_late_move(table: Table, move: str) -> None:
+    """A bot's move for someone whose turn timer has run out."""
+    current, match = table.in_play()
+    if match.number == match.turn_began or match.number - 1 not in current.timed_out:
+        late = people.find(table.state.members, current.seats[match.mover].member or "")
+        table.state.announce("timed_out", late)
+    current.timed_out = [*current.timed_out, match.number][-TIMEOUTS_KEPT:]
+    make_move(table, move)
+
+
 def lift_hold(table: Table) -> None:
     current, match = table.in_play()
     current.reading = match.just_ended = None
+    table.republish()
 
 
 def finish(table: Table) -> None:
@@ -63,13 +75,27 @@ def finish(table: Table) -> None:
     current.over, current.ended_early = True, not match.game.is_over
     current.paused, current.reading = False, None
     if not current.ended_early:
-        for index, seat in enumerate(current.seats):
-            standing = _standing(state, seat)
-            standing.games += 1
-            standing.wins += index in match.game.winners
-    owners = [(member.person, current.seat_of(member)) for member in state.members]
+        _count_in_tally(state, current, match, 1)
+        current.at_result = [member.id for member in state.active]
+    seated = [(member, current.seat_of(member)) for member in state.members]
+    owners = [(member.person, seat) for member, seat in seated if seat is not None or not member.left]
     players = [seat.identity() for seat in current.seats]
     table.write(*storage.close_game(current.id, summary(current.id, match.game, players), owners))
+
+
+def _count_in_tally(state: TableState, current: CurrentGame, match: Match, games: int) -> None:
+    for index, seat in enumerate(current.seats):
+        # A removed guest's game is neither theirs nor a bot's.
+        if seat.member or seat.name is None:
+            standing = people.standing_of(state, seat)
+            standing.games += games
+            standing.wins += games * (index in match.game.winners)
+    state.tally = [standing for standing in state.tally if standing.games]
+
+
+def to_lobby(state: TableState, member: Member, message: messages.ToLobby) -> None:
+    if state.game and state.game.id == message.game and member.id in state.game.at_result:
+        state.game.at_result.remove(member.id)
 
 
 def summary(game_id: str, game: Game, players: list[dict[str, Any]]) -> dict[str, Any]:
@@ -111,17 +137,23 @@ def go_on(table: Table, member: Member, message: messages.GoOn) -> None:
     if seat is None and not message.everyone:
         raise Refusal("not_your_turn", "Only the players go on.")
     current.reading = [reader for reader in current.reading if reader != seat]
-    if message.everyone or not still_reading(current, table.present()):
+    if message.everyone or not still_reading(current, table.presence.looking(table.state)):
         lift_hold(table)
 
 
 async def undo(table: Table, member: Member, message: messages.Undo) -> None:
-    current, match = table.in_play()
+    state = table.state
+    current, match = (state.game, table.match) if state.game and table.match else table.in_play()
     seat = current.seat_of(member)
-    if seat is None or not current.solo or not match.has_moved(seat):
+    if seat is None or not may_undo(current, match, member):
         raise Refusal("no_undo", "Only someone playing alone against bots can take a move back.")
+    if current.over:
+        _count_in_tally(state, current, match, -1)
+        current.over, current.at_result = False, []
+        table.write(*storage.reopen_game(current.id, [each.person for each in state.members]))
     _at_position(table, message)
     table.match = await match.cut(match.last_move_of(seat))
+    current.timed_out = [number for number in current.timed_out if number < table.match.number]
     current.reading, current.seats[seat].skipping = None, False
     table.write(storage.drop_moves(current.id, table.match.number))
 
@@ -166,11 +198,3 @@ def _seat_on_turn(table: Table, member: Member, message: messages.AtPosition) ->
     if table.clocks.hold:
         raise Refusal("not_now", f"The {table.clocks.hold} just finished is still being shown.")
     return seat
-
-
-def _standing(state: TableState, seat: Seat) -> Standing:
-    for standing in state.tally:
-        if standing.identity() == seat.identity():
-            return standing
-    state.tally.append(Standing(**seat.identity()))
-    return state.tally[-1]

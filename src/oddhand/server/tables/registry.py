@@ -13,9 +13,8 @@ from oddhand.server.bots import BotRunner
 from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.storage import Database
-from oddhand.server.tables import play
+from oddhand.server.tables import people, play
 from oddhand.server.tables.clocks import Due
-from oddhand.server.tables.people import DEFAULT_LEVEL
 from oddhand.server.tables.snapshots import hints_allowed
 from oddhand.server.tables.state import Match, TableState
 from oddhand.server.tables.table import Table
@@ -51,18 +50,19 @@ class Scheduler:
         table = self._table
         while table.connections and (due := table.clocks.due):
             try:
-                await self._take(due)
+                await self.take(due)
             except Exception as error:
                 refusal = as_refusal(error)
                 for connection in table.connections:
                     connection.refuse(refusal)
                 await asyncio.sleep(RETRY_SECONDS)
 
-    async def _take(self, due: Due) -> None:
+    async def take(self, due: Due) -> None:
+        """Waits until it is due and does it, unless the table moves on first."""
         table = self._table
         # A bot thinks during its pause, not after it.
         move = await self._think(due) if due.step == "bot_move" else None
-        while self._stands(due) and (left := due.at - time.monotonic()) > 0:
+        while self._stands(due) and (left := due.at - table.now()) > 0:
             self._news.clear()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._news.wait(), left)
@@ -74,20 +74,26 @@ class Scheduler:
         async with table.change():
             if not self._stands(due):
                 return
-            current, match = table.in_play()
-            if due.step == "lift_hold":
-                play.lift_hold(table)
-            elif due.step == "stand_in":
-                current.seats[match.mover].stand_in = True
-            elif move is not None:
-                play.make_move(table, move)
+            match due.step:
+                case "lapse":
+                    table.republish()
+                case "lift_hold":
+                    play.lift_hold(table)
+                case "stand_in":
+                    absent = people.find(table.state.members, due.member)
+                    people.set_stand_in(table.state, absent, on=True)
+                    table.state.announce("stand_in", absent)
+                case "late_move" if move:
+                    play.make_late_move(table, move)
+                case "bot_move" if move:
+                    play.make_move(table, move)
 
     async def _think(self, due: Due) -> str | None:
         async with self._table.lock:
             if not self._stands(due):
                 return None
             current, match = self._table.in_play()
-            view, level = match.game.view(match.mover), current.seats[match.mover].bot or DEFAULT_LEVEL
+            view, level = match.game.view(match.mover), current.seats[match.mover].bot or people.DEFAULT_LEVEL
         return await self._runner.choose(view, level, match.seed)
 
     def _stands(self, due: Due) -> bool:
@@ -122,7 +128,7 @@ class Registry:
         self._make_room()
         statements = [
             storage.save_table(state.id, state.model_dump_json()),
-            *storage.change_members(state.id, set(), {member.person for member in state.members}),
+            *storage.change_members(state.id, {}, {member.person: False for member in state.members}),
         ]
         if state.game and match:
             statements.append(storage.open_game(state.game.id, match.game.record()))
@@ -138,7 +144,7 @@ class Registry:
         try:
             async with place.loading:
                 if place.table is None:
-                    place.table = await self._load(table_id)
+                    place.table = await self.load(table_id)
                     place.scheduler = Scheduler(place.table, self._runner)
             yield place.table
         finally:
@@ -149,7 +155,8 @@ class Registry:
 
     def open_tables(self) -> list[dict[str, Any]]:
         """The friends' tables that someone is at and that anyone may join."""
-        tables = (place.table for place in self._places.values() if place.table and place.table.present())
+        loaded = (place.table for place in self._places.values() if place.table)
+        tables = (table for table in loaded if table.presence.present(table.state))
         states = (TableState.model_validate_json(table.saved) for table in tables)
         return [
             state.summary(time.time()) for state in states if state.for_friends and not state.settings.locked
@@ -173,7 +180,7 @@ class Registry:
         if len(self) >= self._limits.tables:
             raise Refusal("too_many_tables", "This server has as many tables in play as it can take.")
 
-    async def _load(self, table_id: str) -> Table:
+    async def load(self, table_id: str) -> Table:
         state = TableState.model_validate_json(await storage.table_state(self._database, table_id))
         match = None
         if state.game:

@@ -111,7 +111,7 @@ def line_up(state: TableState, message: messages.Lineup) -> None:
         if place.member is None:
             players.append(Player(bot=place.bot))
             continue
-        member = people.find(state, place.member)
+        member = people.find(state.active, place.member)
         if any(player.member == member.id for player in players):
             raise Refusal("bad_message", "Nobody can have two seats.")
         member.plays = True

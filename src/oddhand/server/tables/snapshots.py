@@ -1,7 +1,6 @@
 """What goes out to browsers. A snapshot lists what is visible; it is never made by deleting secrets."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -27,6 +26,10 @@ class Connection:
     def __init__(self) -> None:
         # Nobody, until `hello`; and nobody for good on a big screen.
         self.person: str | None = None
+        # Kept open by a page that shows something else, such as a replay.
+        self.background = False
+        # The member whose seat this browser has asked for.
+        self.asks_for: str | None = None
         self.last_chat_line: int | None = None
         self.closed = False
         self._frames: deque[str] = deque()
@@ -94,7 +97,15 @@ def join_refusal(state: TableState, person: str | None, most_members: float) -> 
     # A table whose host has left with nobody to take over stays shut until they come back.
     if state.settings.locked or not state.active:
         return "locked"
-    return "table_full" if len(state.members) >= most_members else None
+    return "table_full" if sum(map(state.has_place, state.members)) >= most_members else None
+
+
+def may_undo(current: CurrentGame, match: Match, member: Member | None) -> bool:
+    """Alone against bots, also from the result of a game that was played out."""
+    seat = current.seat_of(member)
+    if member is None or seat is None or (current.over and member.id not in current.at_result):
+        return False
+    return current.solo and match.has_moved(seat)
 
 
 def hints_allowed(state: TableState, current: CurrentGame) -> bool:
@@ -107,12 +118,17 @@ class Snapshots:
     def __init__(self, table: "Table") -> None:
         self._table = table
         self._state = state = table.state
-        self._present = present = table.present()
+        present, self._looking = table.presence.present(state), table.presence.looking(state)
+        self._requests = [
+            (request, table.presence.approvers(state, request))
+            for request in table.presence.seat_requests(state)
+        ]
         self._views: dict[int | None, str] = {}
         self._common = {
             "type": "table",
             "id": state.id,
             "stage": state.stage,
+            "for_friends": state.for_friends,
             "invite": {"url": table.site.invitation(state.id), "shared": table.site.shared},
             "members": [
                 {
@@ -124,6 +140,9 @@ class Snapshots:
                 }
                 for m in state.active
             ],
+            "left": [{"id": m.id, "name": m.name} for m in state.members if m.left],
+            "hosting_lapsed": table.presence.hosting_lapsed and bool(state.active),
+            "notices": [notice.model_dump() for notice in state.notices],
             "visitors": len({c.person for c in table.connections if c.person and not table.member_at(c)}),
             "settings": state.settings.model_dump(),
             "next": state.next.model_dump(),
@@ -141,9 +160,30 @@ class Snapshots:
             "seat": seat,
             "join_refusal": join_refusal(state, connection.person, self._table.limits.members),
         }
-        game = self._game_for(state.game, match, seat) if state.game and match else "null"
-        connection.send(_encode_with({**self._common, "you": you}, "game", game))
+        known = state.known_as(connection.person) if connection.person else None
+        own = {
+            "you": you,
+            "left_as": known.id if known and known.left else None,
+            "seat_requests": self._requests_for(connection, member),
+        }
+        game = self._game_for(state.game, match, member) if state.game and match else "null"
+        connection.send(_encode_with({**self._common, **own}, "game", game))
         self._send_chat(connection, member)
+
+    def _requests_for(self, connection: Connection, member: Member | None) -> list[dict[str, Any]]:
+        """This browser's own request, and those that it may answer."""
+        return [
+            {
+                "id": request.id,
+                "member": request.member.id,
+                "name": request.member.name,
+                "code": request.code,
+                "mine": request.person == connection.person,
+                "approvers": sorted(approvers),
+            }
+            for request, approvers in self._requests
+            if request.person == connection.person or (member and member.id in approvers)
+        ]
 
     def _send_chat(self, connection: Connection, member: Member | None) -> None:
         lines = self._state.chat
@@ -155,7 +195,7 @@ class Snapshots:
     def _public_game(self, current: CurrentGame, match: Match) -> dict[str, Any]:
         clocks, timer = self._table.clocks, None
         if clocks.timer_ends is not None:
-            left = round(max(0, clocks.timer_ends - time.monotonic()), 2)
+            left = round(max(0, clocks.timer_ends - self._table.now()), 2)
             timer = {"seconds": self._state.settings.turn_seconds, "left": left}
         return {
             "id": current.id,
@@ -163,29 +203,33 @@ class Snapshots:
             "changed": current.changed,
             "number": match.number,
             "seats": [
-                {**seat.model_dump(), "present": seat.bot is not None or seat.member in self._present}
+                {**seat.model_dump(), "present": seat.bot is not None or seat.member in self._looking}
                 for seat in current.seats
             ],
             "hold": {"kind": clocks.hold, "waiting": clocks.waiting} if clocks.hold else None,
             "timer": timer,
+            "timed_out": current.timed_out,
             "paused": current.paused,
             "over": current.over,
             "ended_early": current.ended_early,
             "guided": current.guide_seed is not None,
         }
 
-    def _game_for(self, current: CurrentGame, match: Match, seat: int | None) -> str:
+    def _game_for(self, current: CurrentGame, match: Match, member: Member | None) -> str:
+        seat = current.seat_of(member)
         if seat not in self._views:
             self._views[seat] = match.game.view(seat).to_json(
                 compact=True, look=self._state.settings.open_look
             )
-        playing = seat is not None and not (current.over or current.paused or current.seats[seat].stand_in)
-        can_move = playing and match.game.to_move == seat and not self._table.clocks.hold
+        playing = seat is not None and not (current.paused or current.seats[seat].stand_in)
+        can_move = playing and not current.over and match.game.to_move == seat and not self._table.clocks.hold
         game = {
             **self._common_game,
             "can_move": can_move,
             "can_hint": can_move and hints_allowed(self._state, current),
-            "can_undo": playing and current.solo and seat is not None and match.has_moved(seat),
+            "can_undo": playing and may_undo(current, match, member),
+            # Big screens and visitors follow the host to the lobby.
+            "at_result": (member.id if member else self._state.host) in current.at_result,
         }
         return _encode_with(game, "view", self._views[seat])
 

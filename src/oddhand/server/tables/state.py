@@ -14,8 +14,11 @@ from oddhand.core.state import SPECTATOR
 from oddhand.server.refusals import refused_as
 
 Rules = dict[str, Any]
+NoticeKind = Literal["host", "removed", "seat_moved", "stand_in", "timed_out"]
 Pace = Literal["slow", "normal", "fast"]
 Seconds = Annotated[int, Field(ge=5, le=3600)]
+
+NOTICES_KEPT = 5
 
 
 class Member(BaseModel):
@@ -23,14 +26,17 @@ class Member(BaseModel):
     name: str
     person: str
     plays: bool = True
-    # Someone who left is remembered while they have a seat or the hosting to come back to.
+    # Someone who left is remembered, so that they can come back even to a locked table.
     left: bool = False
     claim: str | None = None
     claim_until: float = 0
 
 
 class Player(BaseModel):
-    """A member, or a bot of some level with its number among the table's bots."""
+    """A member, or a bot of some level with its number among the table's bots.
+
+    A bot has a name only in the seat of a guest who was removed.
+    """
 
     member: str | None = None
     name: str | None = None
@@ -87,6 +93,11 @@ class CurrentGame(BaseModel):
     # The seats that have moved in this deal, and, while its score is up, those of them still reading it.
     in_deal: list[int] = []
     reading: list[int] | None = None
+    # The members who joined after the deal, and those who have not yet left the result for the lobby.
+    latecomers: list[str] = []
+    at_result: list[str] = []
+    # The numbers of the latest moves that a bot made because the turn timer ran out.
+    timed_out: list[int] = []
 
     def seat_of(self, member: Member | None) -> int | None:
         if member is None:
@@ -106,6 +117,15 @@ class ChatLine(BaseModel):
     at: float
 
 
+class Notice(BaseModel):
+    """Something that happened to a member, which everyone is told."""
+
+    id: int
+    kind: NoticeKind
+    member: str
+    name: str
+
+
 class TableState(BaseModel):
     id: str
     host: str
@@ -116,6 +136,7 @@ class TableState(BaseModel):
     game: CurrentGame | None = None
     tally: list[Standing] = []
     chat: list[ChatLine] = []
+    notices: list[Notice] = []
 
     @property
     def stage(self) -> str:
@@ -135,6 +156,18 @@ class TableState(BaseModel):
         """This person's membership, even if they have left."""
         return next((member for member in self.members if member.person == person), None)
 
+    def is_playing(self, member: Member) -> bool:
+        return self.running is not None and self.running.seat_of(member) is not None
+
+    def has_place(self, member: Member) -> bool:
+        """Whether they keep their name, and count towards the table's limit."""
+        return not member.left or member.id == self.host or self.is_playing(member)
+
+    def announce(self, kind: NoticeKind, member: Member) -> None:
+        number = self.notices[-1].id + 1 if self.notices else 1
+        self.notices.append(Notice(id=number, kind=kind, member=member.id, name=member.name))
+        del self.notices[:-NOTICES_KEPT]
+
     def mentions(self, member: Member) -> Iterator[Player]:
         players: list[Player] = [*self.next.lineup, *self.tally, *(self.game.seats if self.game else [])]
         return (player for player in players if player.member == member.id)
@@ -145,6 +178,7 @@ class TableState(BaseModel):
             "game": self.running.name if self.running else self.next.game,
             "stage": self.stage,
             "names": [member.name for member in self.active],
+            "for_friends": self.for_friends,
             "updated": updated,
         }
 
@@ -164,12 +198,14 @@ class Match:
     seed: int | None = None
     # "trick" or "deal", if the move just made here ended one.
     just_ended: str | None = None
+    # How many moves had been made when the present turn began. A turn is one seat's run of moves.
+    turn_began: int = 0
 
     @classmethod
     async def replayed(
         cls, record: dict[str, Any], steps: list[tuple[int, int]], seed: int | None
     ) -> "Match":
-        return cls(await asyncio.to_thread(oddhand.replay, record, seed=seed), steps, seed)
+        return cls(await asyncio.to_thread(oddhand.replay, record, seed=seed), steps, seed, None, len(steps))
 
     @property
     def number(self) -> int:
@@ -189,6 +225,8 @@ class Match:
         self.steps.append((seat, shuffles))
         endings = {json.loads(event).get("ends") for event in public_events[told:]}
         self.just_ended = next((ending for ending in ("deal", "trick") if ending in endings), None)
+        if self.just_ended or game.to_move != seat:
+            self.turn_began = self.number
         return Played(self.number - 1, seat, text, [list(deck) for deck in game.decks[shuffles:]])
 
     def has_moved(self, seat: int) -> bool:

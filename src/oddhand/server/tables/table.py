@@ -1,6 +1,7 @@
 """A table in memory. Every change goes through `Table.change`: first to the disk, then to the browsers."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
@@ -10,6 +11,7 @@ from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database, Statement
 from oddhand.server.tables.clocks import Clocks
+from oddhand.server.tables.presence import Presence
 from oddhand.server.tables.snapshots import Connection, Snapshots
 from oddhand.server.tables.state import CurrentGame, Match, Member, TableState
 
@@ -23,7 +25,9 @@ class Table:
         self.site = site
         self.limits = limits
         self.connections: list[Connection] = []
+        self.presence = Presence(self.connections, limits.host_seconds)
         self.clocks = Clocks(limits.pace)
+        self.now: Callable[[], float] = time.monotonic
         # Held while the table is ahead of the disk, so whoever shows anything of it must hold it too.
         self.lock = asyncio.Lock()
         self.on_publish: Callable[[], None] = lambda: None
@@ -32,14 +36,11 @@ class Table:
         self._saved_people = self._people()
         self._statements: list[Statement] = []
         self._dismissals: dict[str, Refusal] = {}
+        self._republish = False
 
     def member_at(self, connection: Connection) -> Member | None:
         member = self.state.known_as(connection.person) if connection.person else None
         return member if member and not member.left else None
-
-    def present(self) -> set[str]:
-        people = {connection.person for connection in self.connections}
-        return {member.id for member in self.state.active if member.person in people}
 
     def in_play(self) -> tuple[CurrentGame, Match]:
         if not (self.state.running and self.match):
@@ -54,13 +55,16 @@ class Table:
         """Closes that person's sockets, once the present change is saved."""
         self._dismissals[person] = refusal
 
+    def republish(self) -> None:
+        """Has the present change published even if there is nothing of it to store."""
+        self._republish = True
+
     @asynccontextmanager
     async def change(self) -> AsyncIterator[None]:
         """If the block raises or the disk refuses, the table is put back as it was and nobody has seen it."""
         async with self.lock:
             match, number = self.match, self.match.number if self.match else 0
-            held = match.just_ended if match else None
-            self._statements, self._dismissals = [], {}
+            self._statements, self._dismissals, self._republish = [], {}, False
             try:
                 yield
                 saved = await self._save()
@@ -71,13 +75,14 @@ class Table:
             for connection in self.connections:
                 if refusal := self._dismissals.get(connection.person or ""):
                     connection.refuse(refusal, fatal=True)
-            # The end of a trick's hold is shown, though there is nothing of it to store.
-            if saved or (match and match.just_ended != held):
+            if saved or self._republish:
                 self.publish()
 
     def publish(self) -> None:
         """Sends everyone the table as it now is. Call it with the lock held."""
-        self.clocks.observe(self.state.running, self.match, self.present(), self.state.settings)
+        now = self.now()
+        self.presence.observe(self.state, now)
+        self.clocks.observe(self.state, self.match, self.presence, now)
         self.show(*self.connections)
         self.on_publish()
 
@@ -86,8 +91,8 @@ class Table:
         for connection in connections:
             snapshots.send_to(connection)
 
-    def _people(self) -> set[str]:
-        return {member.person for member in self.state.active}
+    def _people(self) -> dict[str, bool]:
+        return {member.person: member.left for member in self.state.members}
 
     async def _save(self) -> bool:
         text, people = self.state.model_dump_json(), self._people()
