@@ -250,6 +250,16 @@ class Evening(RuleBasedStateMachine):
             return None
         return self.close(device)
 
+    @precondition(lambda self: self.table.state.running)
+    @rule(number=picks)
+    def a_stranger_takes_over_and_goes_for_a_seat(self, number):
+        self.close(*self.devices)
+        self.someone_new_joins(f"Stranger {len(self.owners)}")
+        self.wait(REST_OF_A_MINUTE)
+        if self.members:
+            self.must(self.members[0], "take_over")
+            self.a_new_device_asks_for_a_seat(number, 0, grant=True)
+
     @rule(keep=st.booleans())
     def the_server_restarts(self, keep):
         before, visits = self.table.state, [(d.person, d.background) for d in self.devices]
