@@ -127,6 +127,46 @@ def test_a_review_reports_progress_while_tables_play_on(guest):
     assert len(job["result"]["chances"]) == player.game["number"] + 1
 
 
+def test_a_trial_can_have_another_baseline(guest):
+    host, baseline = guest(), {"deals": 2, "big_sets": "best"}
+    with refused("bad_rules"):
+        host.post("api/rules/try", game="basketball", rules=baseline, baseline=baseline)
+    job = host.post("api/rules/try", game="basketball", players=2, rules={"deals": 2}, baseline=baseline)
+    variants = outcome(host, job)["result"]["variants"]
+    assert [variant["changed"] for variant in variants] == [{"big_sets": "best"}, {"big_sets": "greedy"}]
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "cause"),
+    [
+        (
+            "rules/read",
+            b'game="Angel"\n[rules]\ntarget=3',
+            {"kind": "above", "rule": "target", "game": "angel"},
+        ),
+        ("rules/read", b'game="mixture"\n[rules]\nante=0', {"kind": "value", "rule": "ante"}),
+        ("rules/read", b'game="angel"\nplayers=9', {"kind": "players", "game": "angel"}),
+        ("rules/read", b'game="angel"\n\n[rules\n', {"kind": "syntax", "line": "3"}),
+        ("rules/read", b'\ngame="angel', {"kind": "syntax", "line": "2"}),
+        ("rules/read", b"game=[1]", {"kind": "unknown_game"}),
+        (
+            "rules/write",
+            b'{"game": "angel", "rules": {"trumps": 1}}',
+            {"kind": "unknown_rule", "name": "trumps"},
+        ),
+        ("records", b'{\n"format" 1}\n\n', {"kind": "syntax", "line": "2"}),
+        ("records", b'{"\\ud800": 1, "\\ud800": 2}', {"kind": "twice"}),
+        ("records", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", {"kind": "not_text"}),
+    ],
+)
+def test_a_refusal_gives_its_cause_as_data(server, guest, path, content, cause):
+    headers = {"Authorization": f"Bearer {guest().token}"}
+    assert (
+        cause.items()
+        <= server.http.post(f"api/{path}", content=content, headers=headers).json()["cause"].items()
+    )
+
+
 def test_trying_a_rule_compares_it_with_the_default(guest):
     host = guest()
     with refused("bad_rules"):

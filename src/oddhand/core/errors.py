@@ -7,7 +7,11 @@ _LONGEST_QUOTE = 40
 
 
 class OddhandError(ValueError):
-    """Bad input of any kind."""
+    """Bad input of any kind. Keywords give the cause as data, for the page to word in any language."""
+
+    def __init__(self, *args: object, **cause: object) -> None:
+        super().__init__(*args)
+        self._cause = cause
 
 
 class CardError(OddhandError):
@@ -28,6 +32,10 @@ class RecordError(OddhandError):
 
 class FileError(OddhandError):
     """A file that cannot be read or written."""
+
+
+def cause_of(error: OddhandError) -> dict[str, object]:
+    return error._cause
 
 
 def quote(value: object) -> str:

@@ -111,14 +111,19 @@ def _text_of(data: bytes | str, most_bytes: int) -> str:
 
 def _parse(text: str, language: str, loads: Callable[[str], T]) -> T:
     if not text.strip():
-        raise FileError("It is empty.")
+        raise FileError("It is empty.", kind="empty")
     try:
         value = loads(text)
     except RecursionError:
         raise FileError(_TOO_DEEP) from None
     except (json.JSONDecodeError, tomllib.TOMLDecodeError) as error:
         advice = ' Use straight quotes ("), not curly ones.' if re.search("[“”‘’]", text) else ""
-        raise FileError(f"It is not valid {language}: {str(error)[:200]}.{advice}") from None
+        place = re.search(r"line (\d+)[^(]*(\(char \d+\))?$", str(error))
+        raise FileError(
+            f"It is not valid {language}: {str(error)[:200]}.{advice}",
+            kind="not_text" if "\0" in text else "quotes" if advice else "syntax",
+            line=int(place[1]) if place else text.rstrip().count("\n") + 1,
+        ) from None
     except FileError:
         raise
     except ValueError:
@@ -144,6 +149,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:
-            raise FileError(f"The key {quote(key)} is given twice. Keep one.")
+            raise FileError(f"The key {quote(key)} is given twice. Keep one.", kind="twice", name=key)
         found[key] = value
     return found

@@ -29,7 +29,9 @@ def from_table(table: Mapping[str, Any]) -> HouseRules:
     fields = with_plain_keys(table)
     for key in fields:
         if key not in (*_KEYS, *_EXPERIMENT_TABLES):
-            raise RuleError(unknown("key", key, _KEYS) + " Rule keys go under [rules].")
+            raise RuleError(
+                unknown("key", key, _KEYS) + " Rule keys go under [rules].", kind="unknown_key", name=key
+            )
     rules = fields.get("rules", {})
     if not isinstance(rules, dict):
         raise RuleError(f"[rules] must be a table of rule keys, not {quote(rules)}.")

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from oddhand.core.errors import OddhandError, RuleError, quote, unknown
+from oddhand.core.errors import OddhandError, RuleError, cause_of, quote, unknown
 
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.0*)?")
 
@@ -20,7 +20,9 @@ def with_plain_keys(given: Mapping[Any, Any]) -> dict[Any, Any]:
     tidied: dict[Any, Any] = {}
     for key, value in given.items():
         if plain_key(key) in tidied:
-            raise RuleError(f"The key {quote(plain_key(key))} is given twice. Keep one.")
+            raise RuleError(
+                f"The key {quote(plain_key(key))} is given twice. Keep one.", kind="twice", name=key
+            )
         tidied[plain_key(key)] = value
     return tidied
 
@@ -49,18 +51,22 @@ class Options(BaseModel):
         rules = with_plain_keys(given)
         for key in rules:
             if key not in cls.model_fields:
-                raise RuleError(unknown("rule", key, cls.model_fields))
+                raise RuleError(unknown("rule", key, cls.model_fields), kind="unknown_rule", name=key)
         try:
             return cls.model_validate({key: cls._tidy(key, value) for key, value in rules.items()})
         except ValidationError as error:
             first = error.errors()[0]
             cause = first.get("ctx", {}).get("error")
             if not first["loc"]:
-                raise RuleError(str(cause)) from None
+                raise RuleError(
+                    str(cause), **(cause_of(cause) if isinstance(cause, OddhandError) else {})
+                ) from None
             key = str(first["loc"][0])
             if isinstance(cause, OddhandError):
-                raise RuleError(f"Rule {key}: {cause}") from None
-            raise RuleError(f"Rule {key} must be {cls.allowed(key)}, not {quote(rules[key])}.") from None
+                raise RuleError(f"Rule {key}: {cause}", kind="value", rule=key) from None
+            raise RuleError(
+                f"Rule {key} must be {cls.allowed(key)}, not {quote(rules[key])}.", kind="value", rule=key
+            ) from None
 
     @classmethod
     def allowed(cls, key: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from oddhand.core.cards import names_of, parse_card
-from oddhand.core.errors import CardError, MoveError, RecordError, RuleError, quote
+from oddhand.core.errors import CardError, MoveError, RecordError, RuleError, cause_of, quote
 from oddhand.core.game import RECORD_FORMAT, Game
 from oddhand.core.options import plain_key, whole_number, with_plain_keys
 from oddhand.core.shuffling import Shuffler
@@ -25,7 +25,7 @@ def replay_steps(record: object, find_game: Callable[[object], GameSpec]) -> Ite
         dealer = read_seat(fields["dealer"], players, "dealer")
         options = spec.options.read(fields.get("rules"))
     except RuleError as error:
-        raise RecordError(str(error)) from None
+        raise RecordError(str(error), **cause_of(error), game=plain_key(fields["game"])) from None
     decks, moves = _RecordedDecks(fields["decks"]), fields["moves"]
     game = Game(spec, options, players, dealer, decks.shuffle)
     yield game
@@ -34,7 +34,7 @@ def replay_steps(record: object, find_game: Callable[[object], GameSpec]) -> Ite
         try:
             game.play(move)
         except MoveError as error:
-            raise RecordError(f"Move {number} of {len(moves)}: {error}") from None
+            raise RecordError(f"Move {number} of {len(moves)}: {error}", kind="move", number=number) from None
         yield game
     decks.check_all_used()
 
@@ -52,7 +52,8 @@ def _fields_of(record: object) -> dict[str, Any]:
     if "format" in fields and whole_number(fields["format"]) != RECORD_FORMAT:
         raise RecordError(
             f"Unknown record format {quote(fields['format'])}. This oddhand reads format {RECORD_FORMAT}; "
-            "a record from a later one needs an upgrade."
+            "a record from a later one needs an upgrade.",
+            kind="format",
         )
     if missing := [key for key in _REQUIRED if fields.get(key) is None]:
         raise RecordError(f"The record has no {', '.join(missing)}. It needs {', '.join(_REQUIRED)}.")
@@ -68,31 +69,34 @@ class _RecordedDecks:
         self.used = 0
         self.moment = "for the first deal"
 
+    def _error(self, message: str) -> RecordError:
+        return RecordError(message, kind="deck", number=self.used + 1)
+
     def shuffle(self, state: State) -> None:
         due = state.stock[state.top : state.bottom]
         place = f"Deck {self.used + 1} (shuffled {self.moment})"
         if self.used == len(self.decks):
-            raise RecordError(f"{place} is missing. It should hold {len(due)} cards.")
+            raise self._error(f"{place} is missing. It should hold {len(due)} cards.")
         deck = self.decks[self.used]
         if not isinstance(deck, list | tuple):
-            raise RecordError(f"{place} must be a list of {len(due)} cards, not {quote(deck)}.")
+            raise self._error(f"{place} must be a list of {len(due)} cards, not {quote(deck)}.")
         if len(deck) > 2 * len(state.stock):
-            raise RecordError(f"{place} has {len(deck)} cards. It should hold {len(due)}.")
+            raise self._error(f"{place} has {len(deck)} cards. It should hold {len(due)}.")
         cards = []
         for number, text in enumerate(deck, start=1):
             try:
                 cards.append(parse_card(text))
             except CardError as error:
-                raise RecordError(f"{place}, card {number}: {error}") from None
+                raise self._error(f"{place}, card {number}: {error}") from None
         if sorted(cards) != sorted(due):
             faults = _difference("It lacks", due, cards) + _difference("It should not have", cards, due)
-            raise RecordError(f"{place} is not the {len(due)} cards being shuffled.{faults}")
+            raise self._error(f"{place} is not the {len(due)} cards being shuffled.{faults}")
         state.stock[state.top : state.bottom] = cards
         self.used += 1
 
     def check_all_used(self) -> None:
         if self.used < len(self.decks):
-            raise RecordError(
+            raise self._error(
                 f"Deck {self.used + 1} is spare: the record has {len(self.decks)} decks, "
                 f"and its moves call for {self.used}."
             )

@@ -43,7 +43,9 @@ class GameSpec:
         count = self.default_players if players is None else whole_number(players)
         if count is None or not self.min_players <= count <= self.max_players:
             sizes = f"{self.min_players} to " if self.min_players < self.max_players else "exactly "
-            raise RuleError(f"{self.name} is for {sizes}{self.max_players} players, not {quote(players)}.")
+            raise RuleError(
+                f"{self.name} is for {sizes}{self.max_players} players, not {quote(players)}.", kind="players"
+            )
         return count
 
     def narrated(self, options: Options, players: int, dealer: int) -> Narrator:

@@ -27,7 +27,7 @@ class Setting:
 def find(name: object) -> GameSpec:
     key = plain_key(name)
     if not isinstance(key, str) or key not in GAMES:
-        raise RuleError(unknown("game", name, GAMES))
+        raise RuleError(unknown("game", name, GAMES), kind="unknown_game", name=name)
     return GAMES[key]
 
 
@@ -40,7 +40,9 @@ def settle(
     """Check a choice of game, players and rules. What is given overrides the saved house rules."""
     if saved is not None:
         if game is None and saved.game is None:
-            raise RuleError('The house rules name no game. Add a line such as: game = "angel"')
+            raise RuleError(
+                'The house rules name no game. Add a line such as: game = "angel"', kind="no_game"
+            )
         if game is not None and saved.game is not None and find(game) is not find(saved.game):
             raise RuleError(f"The house rules are for {find(saved.game).name}, not {quote(game)}.")
         game = saved.game if game is None else game

@@ -49,6 +49,7 @@ def compare(
     *,
     players: int | None = None,
     rules: Mapping[str, Any] | None = None,
+    baseline: Mapping[str, Any] | None = None,
     bots: object = None,
     skill: object = None,
     games: int | None = None,
@@ -60,12 +61,20 @@ def compare(
     save_as: Path | str | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """Compare each combination of the values in `vary` with the first, or else `rules` with the defaults."""
+    """Compare each combination of the values in `vary` with the first, or else `rules` with `baseline`.
+
+    The baseline is the default rules unless it is given.
+    """
     saved = read_experiment(file)
     fixed = with_plain_keys(rules or {})
     grid = read_grid({key: values for key, values in saved.vary.items() if key not in fixed})
     grid = read_grid(grid | read_grid(vary or {}))
-    variants = variants_of(game, players, fixed, grid, saved.house)
+    if baseline is None:
+        variants = variants_of(game, players, fixed, grid, saved.house)
+    elif grid or save_as is not None:
+        raise ExperimentError("A comparison with a baseline cannot vary rules or be saved.")
+    else:
+        variants = [settle(game, players, each, saved.house) for each in (baseline, fixed)]
     lineup = read_lineup(saved.choose("bots", bots, "casual"), variants[0].players)
     pair = read_entrants(saved.choose("skill", skill, "casual,random"))
     if len(pair) != 2:

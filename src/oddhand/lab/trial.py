@@ -1,4 +1,4 @@
-"""The table's "try it" button: a comparison with the default rules that takes a few seconds."""
+"""The table's "try it" button: a comparison of two sets of rules that takes a few seconds."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -14,9 +14,14 @@ _FEWEST_GAMES, _MOST_GAMES = 100, 100_000
 
 
 def try_rules(
-    game: str, players: int | None, rules: Mapping[str, Any], progress: Progress | None = None
+    game: str,
+    players: int | None,
+    rules: Mapping[str, Any],
+    progress: Progress | None = None,
+    *,
+    baseline: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    play = partial(compare, game, players=players, rules=rules, seed=0, workers=1)
+    play = partial(compare, game, players=players, rules=rules, baseline=baseline, seed=0, workers=1)
     affordable = MOST_MOVES * _PILOT_GAMES // play(games=_PILOT_GAMES)["moves"]
     games = min(max(affordable // _FEWEST_GAMES, 1) * _FEWEST_GAMES, _MOST_GAMES)
     return play(games=games, progress=progress).to_dict()

@@ -122,10 +122,10 @@ def review(record: dict[str, Any]) -> dict[str, Any]:
     return oddhand.review(record, progress=_report).to_dict()
 
 
-def try_rules(game: str, players: int, rules: dict[str, Any]) -> dict[str, Any]:
+def try_rules(game: str, players: int, rules: dict[str, Any], baseline: dict[str, Any]) -> dict[str, Any]:
     from oddhand.lab import trial
 
-    return trial.try_rules(game, players, rules, progress=_report)
+    return trial.try_rules(game, players, rules, progress=_report, baseline=baseline)
 
 
 TASKS: dict[str, Callable[..., dict[str, Any]]] = {"review": review, "try_rules": try_rules}

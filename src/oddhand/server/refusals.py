@@ -1,10 +1,11 @@
-"""The one way the server says no: a code that the page translates, and the cause in English."""
+"""The one way the server says no: a code and a cause that the page translates, and the same in English."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from oddhand.core.errors import OddhandError
+from oddhand.core.errors import OddhandError, cause_of, quote
 
 log = logging.getLogger("oddhand.server")
 
@@ -25,22 +26,28 @@ STATUSES = {
 
 
 class Refusal(OddhandError):
-    def __init__(self, code: str, detail: str) -> None:
-        super().__init__(detail)
+    def __init__(self, code: str, detail: str, **cause: object) -> None:
+        super().__init__(detail, **cause)
         self.code = code
         self.status = STATUSES[code]
 
-    def to_dict(self) -> dict[str, str]:
-        return {"code": self.code, "detail": str(self)}
+    def to_dict(self) -> dict[str, Any]:
+        cause = {name: _printable(value) for name, value in cause_of(self).items()}
+        return {"code": self.code, "detail": str(self), **({"cause": cause} if cause else {})}
+
+
+def _printable(value: object) -> str:
+    """A cause may hold someone's input, of any type and size."""
+    return quote(value)[1:-1] if isinstance(value, str) else quote(value)
 
 
 @contextmanager
-def refused_as(code: str) -> Iterator[None]:
+def refused_as(code: str, **cause: object) -> Iterator[None]:
     """Gives the engine's complaint about someone's input a code for the page."""
     try:
         yield
     except OddhandError as error:
-        raise Refusal(code, str(error)) from error
+        raise Refusal(code, str(error), **cause | cause_of(error)) from error
 
 
 def as_refusal(error: Exception) -> Refusal:

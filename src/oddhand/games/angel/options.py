@@ -22,6 +22,9 @@ class AngelOptions(Options):
     def _target_is_ahead(self) -> Self:
         if self.target <= self.start_credits:
             raise RuleError(
-                f"Rule target ({self.target}) must be above start_credits ({self.start_credits})."
+                f"Rule target ({self.target}) must be above start_credits ({self.start_credits}).",
+                kind="above",
+                rule="target",
+                other="start_credits",
             )
         return self

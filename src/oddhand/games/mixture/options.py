@@ -24,5 +24,10 @@ class MixtureOptions(Options):
     @model_validator(mode="after")
     def _ante_is_affordable(self) -> Self:
         if self.ante > self.stack:
-            raise RuleError(f"Rule ante ({self.ante}) must be no more than stack ({self.stack}).")
+            raise RuleError(
+                f"Rule ante ({self.ante}) must be no more than stack ({self.stack}).",
+                kind="at_most",
+                rule="ante",
+                other="stack",
+            )
         return self

@@ -31,6 +31,10 @@ class HouseRules(Strict):
     rules: Rules = {}
 
 
+class Trial(HouseRules):
+    baseline: Rules = {}
+
+
 class NewTable(Strict):
     name: str = ""
     game: str | None = None
@@ -213,6 +217,7 @@ SOCKET_MESSAGE: TypeAdapter[Message] = TypeAdapter(
 )
 NEW_TABLE = TypeAdapter(NewTable)
 HOUSE_RULES = TypeAdapter(HouseRules)
+TRIAL = TypeAdapter(Trial)
 
 
 class _Numbered(BaseModel):

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from oddhand.core.options import plain_key
 from oddhand.core.spec import GameSpec
 from oddhand.games import GAMES, Setting, settle
 from oddhand.server.identity import checked_name, new_id
@@ -24,7 +25,7 @@ class Guide(BaseModel):
 
 
 def chosen(game: str, players: int | None, rules: Rules | None) -> Setting:
-    with refused_as("bad_rules"):
+    with refused_as("bad_rules", game=plain_key(game)):
         return settle(game, players, rules)
 
 
