@@ -7,7 +7,7 @@ import pytest
 import oddhand
 from oddhand.games import GAMES
 from tests.support.browser import DESKTOP, PHONE
-from tests.support.felt import Bench, position
+from tests.support.felt import SMALL_PHONE, Bench, layout_faults, position
 
 ON_ITS_SIDE = {**PHONE, "viewport": {"width": 640, "height": 360}}
 
@@ -17,37 +17,11 @@ BUSIEST = {
     "angel": lambda view: view.tricks_done == 2 and len(view.trick) == 3,
 }
 
-FAULTS = """() => {
-  const felt = document.querySelector(".felt");
-  const edge = felt.getBoundingClientRect();
-  const all = (selector) => [...felt.querySelectorAll(selector)];
-  const name = (part) => part.getAttribute("aria-label") ?? part.className;
-  const overlap = (a, b) =>
-    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
-    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
-  const faults = [];
-  for (const part of all(".card, .felt-plate, .felt-prompt, button, input")) {
-    const box = part.getBoundingClientRect();
-    if (box.left < edge.left || box.right > edge.right || box.top < edge.top || box.bottom > edge.bottom)
-      faults.push(`off the screen: ${name(part)}`);
-    if (box.width < (part.matches("button") ? 30 : 13)) faults.push(`too small: ${name(part)}`);
-  }
-  const parts = all(".felt-seat, .felt-own, .felt-prompt, .felt-controls, .felt-centre .card");
-  parts.forEach((one, place) => {
-    for (const other of parts.slice(place + 1)) {
-      const apart = !(one.matches(".card") && other.matches(".card"));
-      if (apart && overlap(one.getBoundingClientRect(), other.getBoundingClientRect()))
-        faults.push(`${name(one)} covers ${name(other)}`);
-    }
-  });
-  return faults;
-}"""
-
 
 @pytest.mark.parametrize(
     "screen",
-    [PHONE, {**PHONE, "locale": "ru-RU"}, ON_ITS_SIDE, DESKTOP],
-    ids=["phone", "phone in Russian", "phone on its side", "desktop"],
+    [SMALL_PHONE, {**SMALL_PHONE, "locale": "ru-RU"}, {**PHONE, "locale": "ru-RU"}, ON_ITS_SIDE, DESKTOP],
+    ids=["small phone", "small phone in Russian", "phone in Russian", "phone on its side", "desktop"],
 )
 def test_every_table_fits_for_a_player_and_a_spectator(visit, server, screen):
     bench = Bench(visit(server.url, **screen).page)
@@ -59,7 +33,7 @@ def test_every_table_fits_for_a_player_and_a_spectator(visit, server, screen):
             for seat in (game.to_move, None):
                 bench.mount(game, seat)
                 assert bench.felt.locator("[data-seat]").count() == players
-                assert bench.page.evaluate(FAULTS) == [], (name, players, seat)
+                assert layout_faults(bench.page) == [], (name, players, seat)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.felt import Bench, played
+from tests.support.felt import Bench, played, position
 
 TO_THE_BETTING = ["basta 1"] * 2 + ["play 1"] * 2
 
@@ -126,3 +126,89 @@ def test_a_replay_marks_the_cards_of_a_better_move(desktop):
     desktop.mount(played("basketball", []), 1, hint="take 7", canMove=False, instant=True)
     marked = desktop.felt.locator("[data-hinted]").all()
     assert [card.get_attribute("data-spot") for card in marked] == ["pile", "slot:1:7"]
+
+
+@pytest.mark.parametrize(
+    ("game", "better", "marked"),
+    [
+        (played("mixture", ["basta 1"] * 2, players=2), "pass", "Pass"),
+        (played("mixture", TO_THE_BETTING, players=2), "fold", "Fold"),
+        (played("mixture", TO_THE_BETTING, players=2), "bet 7", "Bet 7"),
+    ],
+)
+def test_a_replay_marks_a_better_move_that_has_no_cards(desktop, game, better, marked):
+    desktop.mount(game, 1, hint=better, canMove=False, instant=True)
+    expect(desktop.felt.locator("[data-hinted] b")).to_have_text(marked)
+    assert desktop.felt.locator("[data-move], [data-draft], .felt-controls :enabled").count() == 0
+
+
+def test_a_better_move_is_shown_in_its_own_position_and_not_at_the_end_of_the_last(desktop):
+    lead = position("angel", lambda view: view.tricks_done == 1)
+    first_move = position("mixture", lambda view: view.deal == 2)
+    for game, state in [(lead, "wait"), (first_move, "sheet")]:
+        desktop.mount(game, game.to_move, canMove=False, instant=True).wait_for(state)
+        assert desktop.felt.locator(".felt-sheet, .card[data-spot^=trick]").count() > 0
+        desktop.show(canMove=False, instant=True, hint=game.legal_moves()[0])
+        assert desktop.felt.locator(".felt-sheet, .card[data-spot^=trick]").count() == 0
+        assert desktop.felt.locator("[data-hinted]").count() == 1
+
+
+ADD = "(tag) => document.getElementById('screen').appendChild(document.createElement(tag)).focus()"
+
+
+@pytest.mark.parametrize(("key", "code"), [("d", "KeyD"), ("D", "KeyD"), ("в", "KeyD"), ("d", "KeyH")])
+def test_a_key_works_from_anywhere_in_any_layout(desktop, key, code):
+    desktop.mount(played("basketball", []), 1)
+    desktop.page.evaluate(ADD, "button")
+    press = {"type": "keyDown", "key": key, "code": code}
+    desktop.page.context.new_cdp_session(desktop.page).send("Input.dispatchKeyEvent", press)
+    assert desktop.moves == ["draw"]
+
+
+def test_arrows_lead_back_to_the_moves_and_a_dialog_keeps_its_keys(desktop):
+    desktop.mount(played("basketball", []), 1)
+    desktop.page.evaluate(ADD, "button")
+    desktop.page.keyboard.press("ArrowRight")
+    expect(desktop.control("draw")).to_be_focused()
+    desktop.page.evaluate("document.body.appendChild(document.createElement('dialog')).showModal()")
+    desktop.page.keyboard.press("d")
+    assert desktop.moves == []
+
+
+@pytest.mark.parametrize("field_stays", [True, False])
+def test_typing_is_never_taken_over(desktop, field_stays):
+    game, keyboard = played("basketball", []), desktop.page.keyboard
+    desktop.mount(game, 0).page.evaluate(ADD, "input")
+    keyboard.type("goo")
+    if not field_stays:
+        desktop.page.evaluate("document.activeElement.remove()")
+    for _ in range(3):
+        desktop.play("take 1")
+    desktop.wait_for("move")
+    keyboard.type("d deal t1")
+    assert desktop.moves == []
+    if field_stays:
+        expect(desktop.page.locator("#screen > input")).to_have_value("good deal t1")
+    desktop.spot("prompt").click()
+    keyboard.press("d")
+    assert desktop.moves == ["draw"]
+
+
+def test_a_bet_of_every_chip_is_called_all_in(desktop):
+    desktop.mount(played("mixture", TO_THE_BETTING, players=2), 1)
+    expect(desktop.control("bet 1")).to_have_text("Bet 1 set the stake")
+    desktop.felt.get_by_role("slider").press("End")
+    expect(desktop.control("bet 47")).to_have_text("All in pay your last 47")
+
+
+def test_a_touch_enlarges_a_rival_and_the_next_one_plays_nothing(phone):
+    game = position("basketball", lambda view: view.move_count > 40 and view.step == "place", 10)
+    rival = (game.to_move + 1) % 10
+    phone.mount(game, game.to_move).spot(f"seat:{rival}").tap()
+    cards = phone.felt.locator(f'.felt-enlarged [data-seat="{rival}"] .card')
+    expect(cards).to_have_count(10)
+    assert min(card.evaluate("card => card.offsetWidth") for card in cards.all()) > 45
+    slot = phone.felt.locator("[data-move]").last.bounding_box()
+    phone.page.touchscreen.tap(slot["x"] + 10, slot["y"] + 10)
+    expect(cards).to_have_count(0)
+    assert (phone.moves, phone.felt.locator("[data-selected]").count()) == ([], 0)

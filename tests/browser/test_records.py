@@ -63,4 +63,4 @@ def test_the_review_draws_chances_and_leads_to_a_mistake(visit, server):
     index, words = mistake.get_attribute("data-key"), mistake.text_content()
     mistake.click()
     expect(me.felt).to_have_attribute("data-move-count", index)
-    expect(me.page.locator(".note-card")).to_have_text(words)
+    expect(me.page.locator(".note-card .mistake")).to_have_text(words)

@@ -3,8 +3,57 @@
 import json
 
 import oddhand
+from tests.support.browser import PHONE
 
 NAMES = ["Ada", "Konstantin Konstantinovich", "Bo", "Мария", "Dmitri", "Eve", "Farid", "Gwen", "Hugo", "Iris"]
+
+SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
+SCREENS = [(320, 568), (375, 553), (390, 720), (667, 340), (768, 1024), (1280, 720)]
+
+_LAYOUT_FAULTS = """async () => {
+  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  const all = (selector) => [...document.querySelectorAll(selector)].filter((part) => part.checkVisibility());
+  const name = (part) => `${part.className} (${part.ariaLabel ?? part.textContent.slice(0, 40)})`;
+  const box = (part) => part.getBoundingClientRect();
+  const sticksOut = (a, b) =>
+    Math.max(b.left - a.left, a.right - b.right, b.top - a.top, a.bottom - b.bottom) > 1;
+  const overlap = (a, b) =>
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  const screen = new DOMRect(0, 0, innerWidth, innerHeight);
+  const felt = document.querySelector(".felt");
+  const faults = [];
+  for (const part of all(".felt-table :is(.card, .felt-plate, .felt-prompt, .felt-status, button, input)")) {
+    if (sticksOut(box(part), box(felt))) faults.push(`off the table: ${name(part)}`);
+    if (box(part).width < (part.matches("button:enabled") ? 30 : 13)) faults.push(`too small: ${name(part)}`);
+  }
+  for (const part of all(".felt, .note-card")) {
+    if (sticksOut(box(part), screen)) faults.push(`off the screen: ${name(part)}`);
+  }
+  const holders = all(".note-card, .felt-prompt, .felt-own-line, .felt-plate, .felt-button, .felt-seat");
+  for (const holder of holders) {
+    const inside = [...holder.querySelectorAll(":not(svg *, .felt-timer, .card, .card *)")];
+    for (const part of inside.filter((each) => box(each).width)) {
+      const isCut = part.scrollWidth > part.clientWidth + 1 && getComputedStyle(part).overflow === "hidden";
+      if (sticksOut(box(part), box(holder)) || (isCut && !part.matches(".felt-name")))
+        faults.push(`clipped: ${name(part)}`);
+    }
+  }
+  const parts = all(".note-card, .felt-seat, .felt-own, .felt-prompt, .felt-controls, .felt-centre > *");
+  parts.forEach((one, place) => {
+    for (const other of parts.slice(place + 1)) {
+      if (overlap(box(one), box(other))) faults.push(`${name(one)} covers ${name(other)}`);
+    }
+  });
+  for (const part of all(".note-card, .note-card button, .felt-table:not([inert]) button:enabled")) {
+    const { x, y, width, height } = box(part);
+    // A card in a fan shows only its left edge.
+    const across = part.matches(".card") ? 12 : width / 2;
+    if (!part.contains(document.elementFromPoint(x + across, y + height / 2)))
+      faults.push(`a touch misses: ${name(part)}`);
+  }
+  return faults;
+}"""
 
 # Room is left for the page's top bar.
 _MOUNT = """async (game) => {
@@ -17,10 +66,25 @@ _MOUNT = """async (game) => {
   bench.felt = await mountFelt(container, game, {
     onMove: (move) => bench.moves.push(move),
     onAnnounce: (text) => bench.said.push(text),
+    onSkip: () => (bench.skipped = true),
     onContinue: () => bench.continued++,
   });
   window.bench = bench;
 }"""
+
+
+def layout_faults(page):
+    """All on the table and in its note that is covered, clipped, too small or out of a finger's reach."""
+    return page.evaluate(_LAYOUT_FAULTS)
+
+
+def faults_on_any_screen(page):
+    usual, faults = page.viewport_size, []
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        faults += [f"{width}x{height}: {fault}" for fault in layout_faults(page)]
+    page.set_viewport_size(usual)
+    return faults
 
 
 def position(name, is_there, players=None, seed=3, **rules):

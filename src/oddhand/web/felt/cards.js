@@ -2,7 +2,7 @@
 
 import { svg } from "../lib/dom.js";
 import { t } from "../lib/words.js";
-import { angel, back, court, devil } from "./figures.js";
+import { angel, back, court, devil, devilsHead } from "./figures.js";
 import { lettering, pip } from "./shapes.js";
 
 /**
@@ -49,6 +49,8 @@ const pictures = new Map();
 export function cardFace(card, { special = false, compact = false } = {}) {
   const [rank, suit] = [card.slice(0, -1), card.slice(-1)];
   const figure = special ? SPECIALS[card] : undefined;
+  // On a small card, his 0 beside his spade would read as a queen.
+  if (figure && compact && card === "JS") return picture("devil small", figure.ink, figure.paper, devilsHead);
   if (figure) {
     const height = compact ? 36 : 24;
     const value = () =>

@@ -42,7 +42,8 @@ export class Director {
     const ahead = newest ? frame.view.move_count - newest.view.move_count : -1;
     // The table may still be waiting because a Continue never reached it.
     const isSheetOwed = ahead === 0 && frame.sheet && this.current;
-    if (ahead < 0 || (ahead > 0 && frame.instant) || isSheetOwed) return this.#jump(frame);
+    const isElsewhere = ahead > 0 || frame.hint !== newest?.hint || frame.view.seat !== newest?.view.seat;
+    if (ahead < 0 || (frame.instant && isElsewhere) || isSheetOwed) return this.#jump(frame);
     if (ahead > 0) this.#queue.push(frame);
     else if (this.#queue.length) this.#queue.splice(-1, 1, frame);
     else this.frame = frame;
@@ -77,7 +78,8 @@ export class Director {
     const { view } = frame;
     const isFirstDeal = !this.frame && view.move_count === 0;
     const justEnded = view.history.findLast(({ move, ends }) => ends && move === view.move_count);
-    const isStepping = frame.instant && !frame.canMove;
+    // A better move belongs to the position after the finished trick or deal.
+    const isStepping = frame.instant && !frame.canMove && !frame.hint && !frame.skipping;
     this.stop();
     this.#queue = [];
     this.frame = frame;

@@ -1,16 +1,17 @@
 /** One mounted playing surface: it keeps what the player is in the middle of, and redraws. */
 
 import { h, redraw } from "../lib/dom.js";
+import { keep, kept } from "../lib/place.js";
 import { reducedMotion } from "../lib/settings.js";
 import { t } from "../lib/words.js";
 import { Director } from "./director.js";
-import { chooseBubble, drawBubble, placeBubble } from "./guide.js";
+import { Lesson } from "./guide.js";
 import { lastResult, rewind } from "./history.js";
-import { focusNext, isBusyElsewhere, listen } from "./input.js";
-import { chooseLayout } from "./layout.js";
+import { isBusyElsewhere, listen, nextControl } from "./input.js";
+import { chooseLayout, enlarge } from "./layout.js";
 import { findSpot, measureSpots, startMotions } from "./motion.js";
 import { describeResult, drawSheet, drawSheetTab } from "./sheet.js";
-import { drawTable, startTimer } from "./table.js";
+import { drawEnlarged, drawTable } from "./table.js";
 
 /** @typedef {import("./types.js").Frame} Frame */
 /** @typedef {import("./types.js").GameEvent} GameEvent */
@@ -24,6 +25,11 @@ export class Felt {
   #handlers;
   #director = new Director((events, swept) => this.#show(events, swept));
   #resizing = new ResizeObserver(() => this.#show([]));
+  #mounted = new AbortController();
+  /** Redraws a timed turn every second. */
+  #clock = 0;
+  /** The most height that the prompt has needed, in `em`, at the size that `room` names. */
+  #prompt = { room: "", height: 0 };
 
   /** The position that the next three belong to. */
   #position = "";
@@ -37,10 +43,10 @@ export class Felt {
   #peeking = false;
   /** The last deal's sheet is open again. */
   #rereading = false;
-  /** @type {Set<string>} */
-  #bubblesRead = new Set();
-  /** @type {import("./guide.js").Bubble | null} */
-  #bubble = null;
+  /** The seat whose cards are shown large. @type {number | null} */
+  #enlarged = null;
+  /** @type {Lesson | null} */
+  #lesson = null;
   /** What the player was last asked to do, so that it is announced and focused once. */
   #asked = "";
 
@@ -60,13 +66,10 @@ export class Felt {
       this.#surface,
       this.#air,
     );
-    listen(this.#root, {
+    listen(this.#root, this.#mounted.signal, {
       play: (move) => this.#play(move),
-      touch: (move) => (move === this.#selected ? this.#play(move) : this.#select(move)),
-      draft: (changes) => {
-        this.#draft = { ...this.#draft, ...changes };
-        this.#select(null);
-      },
+      touch: (move) => (move === this.#selected ? this.#play(move) : this.#choose(this.#draft, move)),
+      draft: (changes) => this.#choose({ ...this.#draft, ...changes }),
       command: (name) => this.#command(name),
     });
     container.append(this.#root);
@@ -77,17 +80,22 @@ export class Felt {
   update(frame) {
     this.#sent = false;
     // A new hint sets the move up for the player, so their own half-made one gives way.
-    if (frame.hint && frame.hint !== this.#director.frame?.hint) this.#position = "";
+    if (frame.hint && frame.hint !== this.#director.frame?.hint) [this.#draft, this.#selected] = [{}, null];
+    if (frame.guided && this.#handlers.lesson) {
+      this.#lesson ??= new Lesson(this.#handlers.lesson, () => this.#show([]));
+    }
     this.#director.update(frame);
   }
 
   focus() {
-    focusNext(this.#root);
+    (this.#lesson?.nextButton ?? nextControl(this.#root)).focus({ preventScroll: true });
   }
 
   destroy() {
     this.#director.stop();
     this.#resizing.disconnect();
+    this.#mounted.abort();
+    clearTimeout(this.#clock);
     this.#root.remove();
   }
 
@@ -95,32 +103,40 @@ export class Felt {
   #play(move) {
     if (this.#sent) return;
     this.#sent = true;
-    // Whoever moves has no more need of this turn's bubbles.
-    while (this.#bubble) this.#command("read");
-    this.#select(null);
+    this.#lesson?.moved();
+    this.#choose(this.#draft);
     this.#handlers.onMove?.(move);
   }
 
-  /** @param {string | null} move */
-  #select(move) {
-    this.#selected = move;
+  /**
+   * Changes the move in the making, which outlasts a reload.
+   * @param {Scene["draft"]} draft
+   * @param {string | null} [selected]
+   */
+  #choose(draft, selected = null) {
+    [this.#draft, this.#selected] = [draft, selected];
+    const isKept = this.#director.frame?.id && !this.#sent;
+    keep("move", isKept ? { position: this.#position, draft, selected } : null);
     this.#show([]);
   }
 
-  /** @param {string} name */
-  #command(name) {
+  /** @param {string} command */
+  #command(command) {
+    const [name, seat] = command.split(" ");
     const isHeld = this.#director.sheetSince !== null;
     if (name === "confirm" && this.#selected) return this.#play(this.#selected);
     if (name === "continue" && isHeld) {
       this.#director.release();
       return this.#handlers.onContinue?.();
     }
-    if (name === "peek" || (name === "back" && isHeld)) this.#peeking = !this.#peeking;
+    if (name === "skip") return this.#handlers.onSkip?.();
+    if (name === "enlarge") this.#enlarged = Number(seat);
+    else if (this.#enlarged !== null) this.#enlarged = null;
+    else if (name === "peek" || (name === "back" && isHeld)) this.#peeking = !this.#peeking;
     else if (name === "sheet") this.#rereading = true;
     else if (this.#rereading && name !== "deselect") this.#rereading = false;
-    else if (this.#bubble && name !== "deselect") this.#bubblesRead.add(this.#bubble.id);
-    else if (name === "back") this.#draft = {};
-    this.#select(null);
+    else return this.#choose(name === "back" ? {} : this.#draft);
+    this.#show([]);
   }
 
   /**
@@ -142,19 +158,22 @@ export class Felt {
     const moves = motions.length > 0 && !frame.instant && !document.hidden;
     const before = moves && measureSpots(this.#root);
     const focused = document.activeElement;
-    const hadFocus = this.#root.contains(focused);
+    const hadFocus = [this.#root, this.#handlers.lesson].some((part) => part?.contains(focused));
     const request = this.#draw(scene);
     const sentences = events.map((event) => this.#renderer.describeEvent(event, scene.view, scene.names));
 
     const asked = request && `${this.#position} ${request}`;
-    if (asked && asked !== this.#asked) {
-      sentences.push(request);
-      if (hadFocus || !(frame.instant || isBusyElsewhere())) this.focus();
-    }
+    const isNew = Boolean(asked) && asked !== this.#asked;
     this.#asked = asked;
-    if (hadFocus && document.activeElement !== focused) this.focus();
+    if (isNew) sentences.push(request);
+    const wantsFocus = isNew ? hadFocus || !frame.instant : hadFocus && document.activeElement !== focused;
+    if (wantsFocus && !isBusyElsewhere()) this.focus();
     const news = sentences.filter(Boolean).join(" ");
     if (news && !frame.instant) this.#handlers.onAnnounce?.(news);
+
+    clearTimeout(this.#clock);
+    const left = (frame.deadline ?? 0) - Date.now();
+    if (left > 0) this.#clock = setTimeout(() => this.#show([]), (left % 1000) + 1);
     return before ? startMotions(this.#root, this.#air, motions, before, reducedMotion()) : 0;
   }
 
@@ -165,19 +184,26 @@ export class Felt {
   #scene(frame) {
     const { ending, current, sheetSince } = this.#director;
     const { view } = frame;
-    const position = `${view.seat} ${view.move_count}`;
-    if (position !== this.#position) [this.#position, this.#draft, this.#selected] = [position, {}, null];
+    const position = `${frame.id} ${view.seat} ${view.move_count}`;
+    if (position !== this.#position) {
+      const saved = kept("move", { position: "", draft: {}, selected: null });
+      const { draft, selected } = saved.position === position ? saved : { draft: {}, selected: null };
+      [this.#position, this.#draft, this.#selected] = [position, draft, selected];
+    }
     if (sheetSince === null) this.#peeking = false;
     if (ending) this.#rereading = false;
-    const active = Boolean(frame.canMove) && current && view.seat !== null && view.to_move === view.seat;
+    const onTurn = current && view.seat !== null && view.to_move === view.seat;
+    const playable = onTurn && Boolean(frame.canMove);
+    const hint = (onTurn && frame.hint) || null;
     return {
       view: ending ? rewind(view, ending, this.#renderer) : view,
       ending,
       frame,
       names: frame.seats.map(({ name }) => name),
-      active,
-      hint: (current && frame.hint) || null,
-      draft: active ? this.#draft : {},
+      active: playable || hint !== null,
+      playable,
+      hint,
+      draft: playable ? this.#draft : {},
     };
   }
 
@@ -186,75 +212,91 @@ export class Felt {
    * @returns {string} What the player is now asked to do or read, if anything.
    */
   #draw(scene) {
-    const { frame, active } = scene;
+    const { frame, playable } = scene;
     const renderer = this.#renderer;
+    const root = this.#root;
     const { moving, sheetSince } = this.#director;
     const isHeld = sheetSince !== null;
     const over = isHeld && frame.view.is_over;
     const result = isHeld ? scene.ending : lastResult(frame.view);
     const deal = result && (isHeld ? !this.#peeking : this.#rereading) ? renderer.sheet(result, scene) : null;
-    const guiding = frame.guided && active && !moving && !deal;
-    this.#bubble = guiding ? chooseBubble(renderer.guide ?? [], scene, this.#bubblesRead) : null;
+    if (deal) this.#enlarged = null;
+    const selected = playable ? this.#selected : null;
+    const isAsking = playable && !moving && !deal && !this.#sent;
+    // The lesson is drawn first, since the table gets the room that it leaves.
+    this.#lesson?.show((isAsking && renderer.guide) || [], scene, selected !== null);
 
-    const { clientWidth: width, clientHeight: height } = this.#root;
-    const { players, seat } = scene.view;
-    const bigScreen = Boolean(frame.bigScreen);
-    const layout = chooseLayout({ width, height, players, seated: seat !== null, bigScreen }, renderer.shape);
+    const layout = this.#layout(scene);
     const drawing = renderer.draw(scene, layout);
     const table = drawTable(scene, drawing, {
       layout,
       counterClockwise: Boolean(renderer.counterClockwise),
-      confirming: active && this.#selected ? renderer.describeMove(this.#selected) : null,
+      confirming: selected && renderer.describeMove(selected),
       hasSheet: Boolean(result && !scene.ending),
-      covered: Boolean(deal),
+      covered: Boolean(deal) || this.#enlarged !== null,
     });
+    markControls(table, scene, selected);
+    if (this.#lesson?.step) findSpot(table, this.#lesson.step.spot)?.toggleAttribute("data-taught", true);
+    const large = enlarge(layout, renderer.shape, root.clientWidth, root.clientHeight);
     const cover = h(
       "div",
       { class: "felt-cover" },
       deal && drawSheet(deal, scene),
       this.#peeking && drawSheetTab(over),
+      this.#enlarged !== null && drawEnlarged(scene, renderer.draw(scene, large), this.#enlarged, large),
     );
-    const surface = h("div", {}, table, drawBubble(this.#bubble), cover);
-    markControls(surface, scene.hint, this.#selected);
-    if (scene.hint && !active) {
-      const spots = renderer.spotsOf(scene.hint, scene.view.to_move ?? 0);
-      for (const spot of spots) findSpot(surface, spot)?.toggleAttribute("data-hinted", true);
-    }
-    redraw(this.#surface, ...surface.childNodes);
-
-    const root = this.#root;
     root.style.fontSize = `${layout.text}px`;
-    root.dataset.state = over
-      ? "over"
-      : isHeld || deal
-        ? "sheet"
-        : active && !moving && !this.#sent
-          ? "move"
-          : "wait";
+    redraw(this.#surface, table, cover);
+
+    // How many lines the prompt's words take is known only once they are on the page.
+    const needed = (findSpot(root, "prompt")?.clientHeight ?? 0) / layout.text;
+    if (needed > Math.max(this.#prompt.height, layout.prompt / layout.text) + 0.1) {
+      this.#prompt.height = needed;
+      return this.#draw(scene);
+    }
+
+    root.dataset.state = over ? "over" : isHeld || deal ? "sheet" : isAsking ? "move" : "wait";
     root.dataset.moveCount = String(frame.view.move_count);
-    if (this.#bubble) placeBubble(root, this.#bubble);
-    startTimer(root);
 
     if (deal) return over ? describeResult(frame.view, scene.names) : deal.title;
-    if (!active || moving) return "";
-    return (
-      this.#bubble?.text ?? [drawing.prompt, drawing.warning && drawing.detail].filter(Boolean).join(" ")
-    );
+    if (!playable || moving) return "";
+    const prompt = [drawing.prompt, drawing.warning && drawing.detail].filter(Boolean).join(" ");
+    return this.#lesson?.step?.text ?? (this.#sent && this.#lesson ? "" : prompt);
+  }
+
+  /** @param {Scene} scene */
+  #layout({ frame, view }) {
+    const { clientWidth: width, clientHeight: height } = this.#root;
+    const explained = Boolean(frame.guided || frame.hint);
+    const room = `${width} ${height} ${explained}`;
+    if (room !== this.#prompt.room) this.#prompt = { room, height: 0 };
+    const table = {
+      width,
+      height,
+      players: view.players,
+      seated: view.seat !== null,
+      bigScreen: Boolean(frame.bigScreen),
+      explained,
+      prompt: this.#prompt.height,
+    };
+    return chooseLayout(table, this.#renderer.shape);
   }
 }
 
 /**
- * @param {HTMLElement} surface
- * @param {string | null} hint
+ * Marks the hinted and the selected move. Where no move can be made, as in a review, the marks alone stay.
+ * @param {HTMLElement} table
+ * @param {Scene} scene
  * @param {string | null} selected
  */
-function markControls(surface, hint, selected) {
-  for (const control of surface.querySelectorAll("[data-move]")) {
-    const move = control.getAttribute("data-move");
+function markControls(table, { hint, playable }, selected) {
+  for (const control of table.querySelectorAll("[data-move], [data-draft], input")) {
+    const move = control.getAttribute("data-move") ?? "";
     if (move === hint) control.toggleAttribute("data-hinted", true);
     if (move === selected) control.toggleAttribute("data-selected", true);
-  }
-  for (const control of surface.querySelectorAll("[data-hinted]")) {
-    control.setAttribute("aria-description", t("felt.hinted"));
+    if (control.hasAttribute("data-hinted")) control.setAttribute("aria-description", t("felt.hinted"));
+    if (playable) continue;
+    control.toggleAttribute("disabled", true);
+    for (const name of ["data-move", "data-draft"]) control.removeAttribute(name);
   }
 }

@@ -107,15 +107,10 @@ export function angel() {
   ];
 }
 
-export function devil() {
+function devilsFace() {
   const red = "#dd4333";
   return [
-    area(
-      "M6 124c0-10 6-13 5-26 7 5 8 11 9 16 4-4 5-8 5-14l25 20 25-20c0 6 1 10 5 14 1-5 2-11 9-16-1 13 5 16 5 26v5q0 5-5 5H11q-5 0-5-5Z",
-      "#ef8a2b",
-    ),
     symmetric(() => [
-      area("M50 104 22 90l9 21c-9 4-13 13-14 23h33Z", "#6c1626"),
       area("M35 64c-9-5-11-15-6-25 1 9 6 14 15 17Z", CREAM, OUTLINE),
       area("M33 72 19 65c1 10 5 17 15 20Z", red, OUTLINE),
     ]),
@@ -128,8 +123,24 @@ export function devil() {
     ]),
     area("M37 86q13 9 26 0c-2 8-7 11-13 11s-11-3-13-11Z", CREAM, OUTLINE),
     line("M43 89.5v5m7-4v6m7-7v5", INK, 0.7),
+  ];
+}
+
+export function devil() {
+  return [
+    area(
+      "M6 124c0-10 6-13 5-26 7 5 8 11 9 16 4-4 5-8 5-14l25 20 25-20c0 6 1 10 5 14 1-5 2-11 9-16-1 13 5 16 5 26v5q0 5-5 5H11q-5 0-5-5Z",
+      "#ef8a2b",
+    ),
+    symmetric(() => [area("M50 104 22 90l9 21c-9 4-13 13-14 23h33Z", "#6c1626")]),
+    ...devilsFace(),
     pip("S", 84, 20, 18, { fill: "#ffd95a" }),
   ];
+}
+
+/** His horns and face, as large as the card allows. */
+export function devilsHead() {
+  return [svg("g", { transform: "translate(50 70) scale(1.55) translate(-50 -78)" }, devilsFace())];
 }
 
 export function back() {

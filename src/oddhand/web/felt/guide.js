@@ -1,67 +1,74 @@
-/** The bubbles of a guided first deal. Which one shows follows from the scene and from what has been read. */
+/** A guided first deal. Its step follows from the scene and from the steps done, which outlast a reload. */
 
-import { h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
+import { keep, kept } from "../lib/place.js";
 import { t } from "../lib/words.js";
-import { findSpot } from "./motion.js";
 
-/** @typedef {{id: string, spot: string, text: string, more: boolean, below?: boolean}} Bubble */
+/** @typedef {{id: string, spot: string, text: string, more: boolean}} Step */
 
-const MARGIN = 6;
-const GAP = 12;
+export class Lesson {
+  /** @type {Step | null} */
+  step = null;
+  #element;
+  #onChange;
+  /** @type {Set<string>} */
+  #done = new Set(kept("lesson", []));
+  /** The steps shown since the last move. @type {Set<string>} */
+  #shown = new Set();
 
-/**
- * @param {import("./types.js").GuideStep[]} steps
- * @param {import("./types.js").Scene} scene
- * @param {Set<string>} read
- * @returns {Bubble | null}
- */
-export function chooseBubble(steps, scene, read) {
-  const [step, ...later] = steps.filter((each) => !read.has(each.id) && each.spot(scene));
-  if (!step) return null;
-  const text = t(`${scene.view.game}.guide.${step.id}`, step.values?.(scene));
-  return { id: step.id, spot: String(step.spot(scene)), text, more: later.length > 0, below: step.below };
-}
+  /**
+   * @param {HTMLElement} element
+   * @param {() => void} onChange
+   */
+  constructor(element, onChange) {
+    this.#element = element;
+    this.#onChange = onChange;
+  }
 
-/** @param {Bubble | null} bubble */
-export function drawBubble(bubble) {
-  const label = bubble?.more ? "felt.guide.next" : "felt.guide.done";
-  return h(
-    "div",
-    { class: "felt-guide" },
-    bubble && [
-      h("div", { class: "felt-spotlight" }),
-      h(
-        "div",
-        { class: "felt-bubble", role: "note", "data-key": bubble.id },
-        h("p", {}, bubble.text),
-        h("button", { type: "button", "data-command": bubble.more ? "next" : "read" }, t(label)),
-      ),
-    ],
-  );
-}
+  /** The button that leads to the next step, if there is one. */
+  get nextButton() {
+    return this.#element.querySelector("button");
+  }
 
-/**
- * Rings the bubble's spot, and puts the bubble over or under it.
- * @param {HTMLElement} root
- * @param {Bubble} bubble
- */
-export function placeBubble(root, bubble) {
-  const [ring, note] = /** @type {HTMLElement[]} */ ([...root.querySelectorAll(".felt-guide > *")]);
-  const table = root.getBoundingClientRect();
-  const spot = (findSpot(root, bubble.spot) ?? root).getBoundingClientRect();
-  const [x, y] = [spot.x - table.x, spot.y - table.y];
-  Object.assign(ring.style, {
-    left: `${x}px`,
-    top: `${y}px`,
-    width: `${spot.width}px`,
-    height: `${spot.height}px`,
-  });
-  const { offsetWidth: width, offsetHeight: height } = note;
-  const middle = x + spot.width / 2;
-  const left = Math.max(MARGIN, Math.min(middle - width / 2, table.width - width - MARGIN));
-  const above = !bubble.below && y - GAP - height >= 0;
-  const top = above ? y - GAP - height : Math.min(y + spot.height + GAP, table.height - height);
-  Object.assign(note.style, { left: `${left}px`, top: `${top}px` });
-  note.style.setProperty("--tip", `${middle - left}px`);
-  note.dataset.points = above ? "down" : "up";
+  /**
+   * Shows the first step that fits the scene. Between steps it says how the game is won.
+   * @param {import("./types.js").GuideStep[]} steps
+   * @param {import("./types.js").Scene} scene
+   * @param {boolean} confirming A touch has selected a move.
+   */
+  show(steps, scene, confirming) {
+    const { game } = scene.view;
+    const [first, ...later] = steps.filter(({ id, spot }) => !this.#done.has(id) && spot(scene));
+    if (confirming && !this.#done.has("confirm")) {
+      this.step = { id: "confirm", spot: "prompt", text: t("felt.guide.confirm"), more: false };
+    } else if (first) {
+      const text = t(`${game}.guide.${first.id}`, first.values?.(scene));
+      this.step = { id: first.id, spot: String(first.spot(scene)), text, more: later.length > 0 };
+    } else this.step = null;
+    if (this.step) this.#shown.add(this.step.id);
+    const next = { type: "button", class: "button small primary", onclick: () => this.#next() };
+    const note = h(
+      "section",
+      { class: "note-card lesson", "aria-label": t("felt.guide"), "data-step": this.step?.id },
+      h("p", {}, this.step?.text ?? t(`${game}.guide.win`)),
+      this.step?.more && h("button", next, t("felt.guide.next")),
+    );
+    redraw(this.#element, note);
+  }
+
+  /** A move is done with the steps that led to it. Those not yet shown wait for the next turn. */
+  moved() {
+    this.#finish(this.#shown);
+  }
+
+  #next() {
+    if (this.step) this.#finish([this.step.id]);
+    this.#onChange();
+  }
+
+  /** @param {Iterable<string>} steps */
+  #finish(steps) {
+    this.#done = new Set([...this.#done, ...steps]);
+    keep("lesson", [...this.#done]);
+  }
 }

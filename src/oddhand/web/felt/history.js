@@ -17,6 +17,16 @@ export function thisDeal({ history }) {
   );
 }
 
+/**
+ * The events of the deal that a result ends.
+ * @param {View} view
+ * @param {import("./types.js").GameEvent} result
+ */
+export function dealOf(view, result) {
+  const end = view.history.findIndex(({ move, ends }) => move === result.move && ends === result.ends);
+  return thisDeal({ ...view, history: view.history.slice(0, end + 1) });
+}
+
 /** @param {View} view */
 export function lastResult({ history }) {
   return history.findLast(({ ends }) => ends === "deal") ?? null;

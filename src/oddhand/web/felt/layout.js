@@ -12,14 +12,26 @@
  * @property {number} middle The cards in the centre.
  * @property {number} seatWidth
  * @property {number} controls The height kept for the controls.
+ * @property {number} prompt The height kept for the prompt.
+ * @property {boolean} brief The prompt leaves out its reminder.
  * @property {number} side How many seats are on each side. The rest are along the top.
  * @property {"tall" | "wide" | "low"} form Wide: the sides reach down past the hand. Low: the hand is on the right.
  */
 
-/** @typedef {{width: number, height: number, players: number, seated: boolean, bigScreen: boolean}} Table */
+/**
+ * @typedef {object} Table
+ * @property {number} width
+ * @property {number} height
+ * @property {number} players
+ * @property {boolean} seated
+ * @property {boolean} bigScreen
+ * @property {boolean} explained A lesson, a hint or a review has something to say about the position.
+ * @property {number} prompt The height that the prompt is known to need, in `em`.
+ */
 
 /** In `em`, as the stylesheet has them. */
 const PROMPT_HEIGHT = 4;
+const BRIEF_PROMPT_HEIGHT = 3;
 const PLATE_HEIGHT = 2.7;
 const STATUS_HEIGHT = 2;
 const SEAT_PADDING = 0.8;
@@ -30,25 +42,55 @@ const SEAT_WITH_AVATAR = 10.2;
 const LOW_RING_SHARE = 0.54;
 const SMALLEST_CARD = 14;
 const SMALLEST_TEXT = 7;
+/** Below this height, an explanation takes the place of the prompt's reminder. */
+const ROOM_FOR_BOTH = 560;
 
 /** The sizes to try for the hand and the centre, as shares of the largest hand. */
 const SCALES = [1, 0.92, 0.84, 0.76].flatMap((hand) =>
   [0.9, 0.78, 0.66, 0.55].map((middle) => [hand, middle]),
 );
 
+/** The latest answer, since most redraws ask the same again. @type {{asked: string, layout: Layout} | null} */
+let latest = null;
+
+/**
+ * @param {Table} table
+ * @param {Shape} shape
+ */
+export function chooseLayout(table, shape) {
+  const asked = JSON.stringify([table, shape]);
+  if (latest?.asked !== asked) latest = { asked, layout: bestLayout(table, shape) };
+  return latest.layout;
+}
+
+/**
+ * The layout for one seat that fills the screen.
+ * @param {Layout} layout
+ * @param {Shape} shape
+ * @param {number} width
+ * @param {number} height
+ * @returns {Layout}
+ */
+export function enlarge(layout, { seat }, width, height) {
+  const margin = 3 * layout.text;
+  const tallest = height - 3 * margin - seat.textDown * layout.text;
+  const small = Math.min((width - margin) / seat.across, tallest / seat.down, 6 * layout.text);
+  return { ...layout, small, seatWidth: Math.max(small * seat.across, 2 * SEAT_WITH_AVATAR * layout.text) };
+}
+
 /**
  * @param {Table} table
  * @param {Shape} shape
  * @returns {Layout}
  */
-export function chooseLayout(table, shape) {
+function bestLayout(table, shape) {
   const { width, height, bigScreen } = table;
   let text = Math.max(13, Math.min(width / 29, height / 43, bigScreen ? 34 : 20));
   for (; ; text *= 0.95) {
     const tried = trials(table, shape, text);
     const fitting = tried.filter(({ layout }) => fits(layout, shape, table));
     if (!fitting.length && text > SMALLEST_TEXT) continue;
-    const [{ layout }] = (fitting.length ? fitting : tried).sort((one, other) => other.merit - one.merit);
+    const [{ layout }] = (fitting.length ? fitting : tried).sort((one, other) => other.score - one.score);
     const widened = { ...layout, seatWidth: Math.max(layout.seatWidth, SEAT_WITH_AVATAR * text) };
     return fits(widened, shape, table) ? widened : layout;
   }
@@ -67,7 +109,7 @@ function trials(table, shape, text) {
   const forms = low ? ["low"] : ["tall", "wide"];
   const largest = Math.min(
     (width * (low ? 1 - LOW_RING_SHARE : 1) - text) / shape.hand.across,
-    (low ? height - (dockHeight(shape, seated) + 1) * text : height * 0.32) / shape.hand.down,
+    (low ? height - (dockHeight(shape, table) + 1) * text : height * 0.32) / shape.hand.down,
     text * 6.8,
   );
   const sides = Array.from({ length: Math.ceil(players / 2) }, (_, side) => side);
@@ -79,14 +121,15 @@ function trials(table, shape, text) {
       const withCards = (small) => {
         const seatWidth = measure(shape.seat, small, text).width;
         const controls = seated ? shape.controls * text : 0;
-        return { form, side, text, hand, middle: hand * middleScale, small, seatWidth, controls };
+        const dock = { controls, prompt: promptHeight(table) * text, brief: isBrief(table) };
+        return { form, side, text, hand, middle: hand * middleScale, small, seatWidth, ...dock };
       };
       let layout = withCards(Math.max(SMALLEST_CARD, largest * shape.seatScale * (seated ? 1 : 1.25)));
       while (layout.small > SMALLEST_CARD && !fits(layout, shape, table))
         layout = withCards(layout.small * 0.97);
       // A ring looks best with three seats in ten on each side, and the hand matters more than the centre.
       const roundness = 0.8 ** Math.abs(side - Math.round((players - 1) * 0.3));
-      return { layout, merit: layout.small * roundness * handScale ** 1.4 * middleScale ** 0.5 };
+      return { layout, score: layout.small * roundness * handScale ** 1.4 * middleScale ** 0.5 };
     }),
   );
 }
@@ -94,10 +137,20 @@ function trials(table, shape, text) {
 /**
  * In `em`, without the cards.
  * @param {Shape} shape
- * @param {boolean} seated
+ * @param {Table} table
  */
-function dockHeight(shape, seated) {
-  return PROMPT_HEIGHT + (seated ? PLATE_HEIGHT + shape.controls : STATUS_HEIGHT);
+function dockHeight(shape, table) {
+  return promptHeight(table) + (table.seated ? PLATE_HEIGHT + shape.controls : STATUS_HEIGHT);
+}
+
+/** @param {Table} table */
+function isBrief({ explained, height }) {
+  return explained && height < ROOM_FOR_BOTH;
+}
+
+/** @param {Table} table */
+function promptHeight(table) {
+  return Math.max(table.prompt, isBrief(table) ? BRIEF_PROMPT_HEIGHT : PROMPT_HEIGHT);
 }
 
 /**
@@ -114,11 +167,8 @@ function measure({ across, down, textAcross, textDown }, card, text) {
  * @param {Shape} shape
  * @param {Table} table
  */
-function fits(
-  { text, hand, small, middle, seatWidth, side, form },
-  shape,
-  { width, height, players, seated },
-) {
+function fits({ text, hand, small, middle, seatWidth, side, form }, shape, table) {
+  const { width, height, players, seated } = table;
   const padding = SEAT_PADDING * text;
   const seat = { width: seatWidth + padding, height: measure(shape.seat, small, text).height + padding };
   const centre = measure(shape.centre, middle, text);
@@ -127,7 +177,7 @@ function fits(
   const margins = width >= WIDTH_WITH_MARGINS * text ? 2 * text : 0;
   const ringWidth = width * (form === "low" ? LOW_RING_SHARE : 1) - margins;
   const belowTop = height - padding - (top ? seat.height : 0);
-  const aboveDock = belowTop - (form === "low" ? 0 : own.height + dockHeight(shape, seated) * text);
+  const aboveDock = belowTop - (form === "low" ? 0 : own.height + dockHeight(shape, table) * text);
   const between = form === "wide" ? Math.max(centre.width, own.width, DOCK_WIDTH * text) : centre.width;
   return (
     top * seat.width <= ringWidth &&

@@ -3,7 +3,7 @@
 import { h, svg } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { placeSeats } from "./layout.js";
-import { button, icon } from "./pieces.js";
+import { button, icon, isSmall } from "./pieces.js";
 
 /** @typedef {import("./types.js").Scene} Scene */
 /** @typedef {import("./types.js").Drawing} Drawing */
@@ -20,30 +20,25 @@ const ROBOT =
  * @param {boolean} setting.counterClockwise
  * @param {string | null} setting.confirming The words of a move that a touch has selected.
  * @param {boolean} setting.hasSheet There is a score sheet to look at again.
- * @param {boolean} setting.covered A sheet lies over the table.
+ * @param {boolean} setting.covered A sheet or an enlarged seat lies over the table.
  */
 export function drawTable(scene, drawing, { layout, counterClockwise, confirming, hasSheet, covered }) {
   const { view } = scene;
   const bottom = view.seat ?? 0;
   const places = placeSeats(view.players, bottom, layout.side, counterClockwise);
+  const enlarges = isSmall(layout.small);
   /** @param {keyof typeof places} edge */
   const edgeOf = (edge) =>
     h(
       "div",
       { class: `felt-edge felt-${edge}` },
-      places[edge].map((seat) => drawSeat(scene, drawing, seat)),
+      places[edge].map((seat) => drawSeat(scene, drawing, seat, enlarges)),
     );
   const status = drawStatus(drawing.status, hasSheet);
   const seated = view.seat !== null;
-  const sizes = Object.fromEntries(
-    /** @type {const} */ (["hand", "small", "middle", "seatWidth", "controls"]).map((size) => [
-      `--${size}`,
-      `${layout[size]}px`,
-    ]),
-  );
   return h(
     "div",
-    { class: "felt-table", inert: covered, "data-form": layout.form, style: sizes },
+    { class: "felt-table", inert: covered, "data-form": layout.form, style: sizesOf(layout) },
     h("div", { class: "felt-cloth" }),
     edgeOf("left"),
     edgeOf("top"),
@@ -52,11 +47,35 @@ export function drawTable(scene, drawing, { layout, counterClockwise, confirming
     h(
       "div",
       { class: "felt-dock" },
-      drawPrompt(scene, drawing, confirming),
-      seated ? drawOwnSeat(scene, drawing, bottom, status) : [drawSeat(scene, drawing, bottom), status],
+      drawPrompt(scene, drawing, confirming, layout.brief),
+      seated
+        ? drawOwnSeat(scene, drawing, bottom, status)
+        : [drawSeat(scene, drawing, bottom, enlarges), status],
       seated && h("div", { class: "felt-controls", "data-spot": "controls" }, drawing.controls),
     ),
   );
+}
+
+/** @param {import("./layout.js").Layout} layout */
+function sizesOf(layout) {
+  const sizes = /** @type {const} */ (["hand", "small", "middle", "seatWidth", "controls", "prompt"]);
+  return Object.fromEntries(sizes.map((size) => [`--${size}`, `${layout[size]}px`]));
+}
+
+/**
+ * One seat, large enough to read, until the next press.
+ * @param {Scene} scene
+ * @param {Drawing} drawing
+ * @param {number} seat
+ * @param {import("./layout.js").Layout} layout
+ */
+export function drawEnlarged(scene, drawing, seat, layout) {
+  const close = button(t("page.close"), {}, { "data-command": "back" });
+  const attributes = { class: "felt-enlarged", "data-command": "back", style: sizesOf(layout) };
+  const enlarged = h("div", attributes, drawSeat(scene, drawing, seat, false), close);
+  // Cards go on flying to the seat's place at the table.
+  for (const spot of enlarged.querySelectorAll("[data-spot]")) spot.removeAttribute("data-spot");
+  return enlarged;
 }
 
 /**
@@ -85,18 +104,30 @@ function drawStatus(status, hasSheet) {
  * @param {Scene} scene
  * @param {Drawing} drawing
  * @param {string | null} confirming
+ * @param {boolean} brief
  */
-function drawPrompt(scene, drawing, confirming) {
-  const attributes = { "data-spot": "prompt", class: ["felt-prompt", scene.active && "active"] };
-  if (confirming) {
-    const confirm = button(t("felt.confirm"), {}, { class: "primary", "data-command": "confirm" });
-    return h("div", { ...attributes, "data-confirming": true }, h("strong", {}, confirming), confirm);
+function drawPrompt(scene, drawing, confirming, brief) {
+  const { view, frame, playable, ending } = scene;
+  const attributes = { "data-spot": "prompt", class: ["felt-prompt", playable && "active"] };
+  /** @type {(text: string, label: string | false, command: string) => HTMLElement} */
+  const offer = (text, label, command) =>
+    h(
+      "div",
+      { ...attributes, "data-offers": true },
+      h("strong", {}, text),
+      label && button(label, {}, { class: "primary", "data-command": command }),
+    );
+  if (confirming) return offer(confirming, t("felt.confirm"), "confirm");
+  if (frame.canSkip !== undefined && view.seat !== null && !ending && drawing.seat(view.seat).out) {
+    const onlyBots = frame.seats.every(({ bot }, seat) => bot || drawing.seat(seat).out);
+    return offer(t("felt.out"), onlyBots && frame.canSkip && t("felt.out.skip"), "skip");
   }
+  const hasDetail = drawing.detail && (drawing.warning || ending || !brief);
   return h(
     "div",
     attributes,
     h("strong", {}, headline(scene, drawing)),
-    drawing.detail && h("span", { class: drawing.warning && "felt-warning" }, drawing.detail),
+    hasDetail && h("span", { class: drawing.warning && "felt-warning" }, drawing.detail),
   );
 }
 
@@ -104,8 +135,8 @@ function drawPrompt(scene, drawing, confirming) {
  * @param {Scene} scene
  * @param {Drawing} drawing
  */
-function headline({ view, names, active, ending }, drawing) {
-  if (active || ending) return drawing.prompt;
+function headline({ view, names, playable, ending }, drawing) {
+  if (playable || ending) return drawing.prompt;
   return view.to_move === null ? t("felt.over") : t("felt.turn", { name: names[view.to_move] });
 }
 
@@ -113,12 +144,13 @@ function headline({ view, names, active, ending }, drawing) {
  * @param {Scene} scene
  * @param {Drawing} drawing
  * @param {number} seat
+ * @param {boolean} enlarges A press shows it large.
  */
-function drawSeat(scene, drawing, seat) {
+function drawSeat(scene, drawing, seat, enlarges) {
   const drawn = drawing.seat(seat);
   return h(
     "div",
-    seatAttributes(scene, drawn, seat, "felt-seat"),
+    { ...seatAttributes(scene, drawn, seat, "felt-seat"), "data-command": enlarges && `enlarge ${seat}` },
     drawPlate(scene, drawn, seat),
     h("div", { class: "felt-cards", "data-spot": `cards:${seat}` }, drawn.cards),
     drawn.note,
@@ -152,7 +184,7 @@ function seatAttributes({ view, names, ending }, drawn, seat, kind) {
     class: [
       kind,
       !ending && view.to_move === seat && "to-move",
-      drawn.resting && "resting",
+      (drawn.resting || drawn.out) && "resting",
       drawn.winning && "winning",
     ],
     role: "group",
@@ -168,8 +200,8 @@ function seatAttributes({ view, names, ending }, drawn, seat, kind) {
  * @param {number} seat
  */
 function drawPlate({ view, frame, names, ending }, drawn, seat) {
-  const { away } = frame.seats[seat];
-  const timed = !ending && view.to_move === seat && frame.deadline;
+  const { away, standIn } = frame.seats[seat];
+  const absence = standIn ? "stand_in" : away && "away";
   const dealer = {
     class: "felt-dealer",
     role: "img",
@@ -181,12 +213,10 @@ function drawPlate({ view, frame, names, ending }, drawn, seat) {
     { class: ["felt-plate", away && "away"], "data-spot": `plate:${seat}` },
     avatar(frame.seats[seat], seat),
     h("bdi", { class: "felt-name", title: names[seat] }, names[seat]),
-    away && h("span", { class: "felt-away" }, t("felt.away")),
+    absence && h("span", { class: "felt-away", title: t(`felt.${absence}.title`) }, t(`felt.${absence}`)),
     view.dealer === seat && h("span", dealer, t("felt.dealer.mark")),
     drawn.figure,
-    timed
-      ? h("span", { class: "felt-timer", "data-key": view.move_count, "data-deadline": frame.deadline })
-      : null,
+    !ending && view.to_move === seat && drawTimer(frame),
   );
 }
 
@@ -205,13 +235,19 @@ export function avatar({ name, bot }, seat) {
 }
 
 /**
- * Runs down the bar of a timed turn, unless it is already running.
- * @param {HTMLElement} root
+ * The seconds left in a timed turn, and a bar of their share of the whole.
+ * @param {import("./types.js").Frame} frame
  */
-export function startTimer(root) {
-  const bar = root.querySelector(".felt-timer");
-  if (!bar || bar.getAnimations().length) return;
-  const duration = Math.max(1, Number(bar.getAttribute("data-deadline")) - Date.now());
-  const easing = `steps(${Math.ceil(duration / 1000)})`;
-  bar.animate({ scale: ["1 1", "0 1"] }, { duration, easing, fill: "forwards" });
+function drawTimer({ deadline, turnSeconds }) {
+  if (!deadline || !turnSeconds) return null;
+  const count = Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
+  const label = t("felt.timer", { count });
+  return [
+    h(
+      "span",
+      { class: "felt-seconds", role: "timer", "aria-label": label },
+      t("felt.timer.short", { count }),
+    ),
+    h("span", { class: "felt-timer", style: { scale: `${Math.min(1, count / turnSeconds)} 1` } }),
+  ];
 }

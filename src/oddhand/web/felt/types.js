@@ -27,10 +27,11 @@
  * @typedef {CommonView & Record<string, any>} View
  */
 
-/** @typedef {{name: string, bot?: unknown, away?: boolean}} Seat */
+/** @typedef {{name: string, bot?: unknown, away?: boolean, standIn?: boolean}} Seat */
 
 /**
  * @typedef {object} Frame
+ * @property {string} [id] The game's, under which a half-made move is kept.
  * @property {View} view
  * @property {Seat[]} seats
  * @property {boolean} [canMove]
@@ -41,6 +42,9 @@
  * @property {boolean} [bigScreen]
  * @property {boolean} [sheet] The table waits for this seat to close the score sheet.
  * @property {number | null} [deadline] When the turn's time is up, on the clock of `Date.now()`.
+ * @property {number} [turnSeconds] How long the whole turn is.
+ * @property {boolean} [canSkip] The bots can be hurried to the result. Left out in a replay.
+ * @property {boolean} [skipping]
  * @property {HTMLElement | null} [resultActions] The page's buttons for a finished game.
  */
 
@@ -48,7 +52,9 @@
  * @typedef {object} Handlers
  * @property {(move: string) => void} [onMove]
  * @property {() => void} [onContinue]
+ * @property {() => void} [onSkip]
  * @property {(text: string) => void} [onAnnounce]
+ * @property {HTMLElement} [lesson] Where a guided deal's words go.
  */
 
 /**
@@ -58,7 +64,8 @@
  * @property {GameEvent | null} ending The event that finished it.
  * @property {Frame} frame
  * @property {string[]} names
- * @property {boolean} active This seat may move now.
+ * @property {boolean} active This seat's moves are drawn: to be played, or to show a better one.
+ * @property {boolean} playable This seat may move now.
  * @property {string | null} hint
  * @property {Record<string, any>} draft A move in the making. A control with `data-draft` adds to it.
  */
@@ -83,6 +90,7 @@
  * @property {Child} [figure] Beside the name: the number that matters most.
  * @property {Child} [note]
  * @property {boolean} [resting] Out of this deal.
+ * @property {boolean} [out] Out for the rest of the game.
  * @property {boolean} [winning]
  */
 
@@ -110,11 +118,11 @@
  */
 
 /**
- * A bubble of the guided deal, shown once, on the learner's turn. Its words are `<game>.guide.<id>`.
+ * A step of the guided deal, shown once, on the learner's turn. Its words are `<game>.guide.<id>`.
+ * Between steps, `<game>.guide.win` says how the game is won.
  * @typedef {object} GuideStep
  * @property {string} id
  * @property {(scene: Scene) => string | false} spot Where it points, or false if this is not its moment.
- * @property {boolean} [below] It goes under its spot, to leave what is above in sight.
  * @property {(scene: Scene) => import("../lib/words.js").Values} [values]
  */
 
@@ -132,8 +140,6 @@
  * @property {(ending: GameEvent, scene: Scene) => {title: string, body: Child}} sheet
  * @property {(event: GameEvent, view: View, names: string[]) => string} describeEvent
  * @property {(move: string) => string} describeMove
- * @property {(move: string, seat: number) => string[]} spotsOf The cards that a move is made with, to mark a
- *   hint that cannot be played, as in a replay.
  * @property {GuideStep[]} [guide]
  */
 

@@ -3,7 +3,7 @@
 import { fan } from "../felt/pieces.js";
 import { guide } from "./angel/guide.js";
 import { describeEvent, describeMove, sheet } from "./angel/report.js";
-import { draw, freeze, motions, spotsOf, sweep } from "./angel/table.js";
+import { draw, freeze, motions, sweep } from "./angel/table.js";
 
 /** @type {import("../felt/types.js").Renderer} */
 export default {
@@ -23,6 +23,5 @@ export default {
   sheet,
   describeEvent,
   describeMove,
-  spotsOf,
   guide,
 };

@@ -3,7 +3,7 @@
 import { fan } from "../felt/pieces.js";
 import { guide } from "./basketball/guide.js";
 import { describeEvent, describeMove, sheet } from "./basketball/report.js";
-import { draw, freeze, motions, spotsOf } from "./basketball/table.js";
+import { draw, freeze, motions } from "./basketball/table.js";
 
 /** @type {import("../felt/types.js").Renderer} */
 export default {
@@ -21,6 +21,5 @@ export default {
   sheet,
   describeEvent,
   describeMove,
-  spotsOf,
   guide,
 };

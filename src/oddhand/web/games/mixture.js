@@ -22,6 +22,5 @@ export default {
   sheet,
   describeEvent,
   describeMove,
-  spotsOf: (move) => move.split(" ").map((word) => `held:${word}`),
   guide,
 };

@@ -25,7 +25,7 @@
  */
 
 /** @typedef {{member: string | null, name: string | null, bot: string | null, number: number | null}} Player */
-/** @typedef {Player & {present: boolean, stand_in: boolean, hints: number}} Seat */
+/** @typedef {Player & {present: boolean, stand_in: boolean, hints: number, skipping: boolean}} Seat */
 /** @typedef {{id: string, name: string, host: boolean, present: boolean, plays: boolean}} Member */
 /** @typedef {{id: number, member: string, name: string, text: string, at: number}} ChatLine */
 /** @typedef {{id: string, game: string, stage: string, names: string[], updated: number}} Summary */

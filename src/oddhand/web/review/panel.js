@@ -5,7 +5,7 @@ import { runJob } from "../lib/api.js";
 import { asIs, h, redraw } from "../lib/dom.js";
 import { percent, sentence } from "../lib/format.js";
 import { t } from "../lib/words.js";
-import { button, progressBar } from "../ui/controls.js";
+import { button, iconButton, progressBar } from "../ui/controls.js";
 import { errorLine, report } from "../ui/notices.js";
 import { figures } from "../ui/page.js";
 import { chanceChart, seatColour } from "./chart.js";
@@ -95,8 +95,23 @@ export function reviewPanel(past, names, signal, { onReady, onSeek, onMistake })
  * @param {string} game
  * @param {Mistake} mistake
  * @param {string[]} names
+ * @param {() => void} onClose
  */
-export function mistakeWords(game, { index, seat, move, better, cost, reason }, names) {
+export function mistakeCard(game, mistake, names, onClose) {
+  return h(
+    "section",
+    { class: "note-card decision", "aria-label": t("page.review") },
+    h("div", { class: "mistake" }, mistakeWords(game, mistake, names)),
+    iconButton("close", t("page.close"), onClose),
+  );
+}
+
+/**
+ * @param {string} game
+ * @param {Mistake} mistake
+ * @param {string[]} names
+ */
+function mistakeWords(game, { index, seat, move, better, cost, reason }, names) {
   return [
     h("strong", {}, t("page.review.move", { number: index + 1, name: names[seat] })),
     h("span", { class: "cost" }, signed(-cost)),

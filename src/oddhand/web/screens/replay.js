@@ -5,7 +5,7 @@ import { askAsMe } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
 import { t } from "../lib/words.js";
-import { mistakeWords, reviewPanel } from "../review/panel.js";
+import { mistakeCard, reviewPanel } from "../review/panel.js";
 import { positions } from "../review/positions.js";
 import { transport } from "../review/transport.js";
 import { openRules } from "../rules/options.js";
@@ -33,6 +33,8 @@ export async function showReplay(root, signal, id, reviewing) {
   let seat = past.seat;
   /** @type {Mistake[]} */
   let mistakes = [];
+  /** The decision whose card has been closed. @type {Mistake | null} */
+  let closed = null;
   let loading = false;
 
   const controls = transport(
@@ -50,7 +52,7 @@ export async function showReplay(root, signal, id, reviewing) {
       draw();
     },
     onMistake(mistake) {
-      seat = mistake.seat;
+      [seat, closed] = [mistake.seat, null];
       layout.setOpen(false);
       controls.seek(mistake.index);
     },
@@ -66,7 +68,7 @@ export async function showReplay(root, signal, id, reviewing) {
     seat = chosen;
     draw();
   };
-  const note = h("div", { class: "phone-only" });
+  const note = h("div");
   const counter = h("p");
   const layout = frame({
     bar: [
@@ -106,12 +108,14 @@ export async function showReplay(root, signal, id, reviewing) {
     loading = false;
     if (!view || signal.aborted) return;
     if (asked.index !== index || asked.seat !== seat) return draw();
-    const mistake = mistakes.find((each) => each.index === index && each.seat === seat) ?? null;
+    const mistake =
+      mistakes.find((each) => each.index === index && each.seat === seat && each !== closed) ?? null;
     felt.update({ view, seats, canMove: false, instant: true, showRow: true, hint: mistake?.better });
-    redraw(
-      note,
-      mistake && h("div", { class: "note-card mistake" }, mistakeWords(past.game, mistake, names)),
-    );
+    const close = () => {
+      closed = mistake;
+      draw();
+    };
+    redraw(note, mistake && mistakeCard(past.game, mistake, names, close));
     log.show(view, names);
     announce(`${counter.textContent}. ${log.element.querySelector("li:last-child")?.textContent ?? ""}`);
   }

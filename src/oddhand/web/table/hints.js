@@ -84,6 +84,10 @@ export class Hints {
       return h("li", {}, row);
     });
     const { move } = this;
+    const count = rows?.length ?? 0;
+    // A small screen shows one move at a time.
+    const other = () => this.#set({ ...state, chosen: (state.chosen + 1) % count });
+    const pager = { kind: "small pager", "aria-label": t("felt.hint.other"), "data-key": "other" };
     return h(
       "section",
       { class: "note-card hints", "aria-label": t("page.hint") },
@@ -91,6 +95,7 @@ export class Hints {
         "div",
         { class: "heading" },
         h("h2", {}, t("page.hint.title")),
+        count > 1 && button(`${state.chosen + 1}/${count} ›`, other, pager),
         move && button(t("page.hint.play"), () => this.listener.onPlay(move), { kind: "small primary" }),
         iconButton("close", t("page.close"), () => this.#set(null)),
       ),

@@ -35,19 +35,20 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
   const onMove = (/** @type {string} */ move) => act("move", { move });
 
   const hints = new Hints(session, signal, { onChange: () => feedFelt(), onPlay: onMove });
+  const lesson = h("div");
   const log = moveLog();
   const resultActions = bigScreen ? null : afterwards(session, signal, toLobby);
   const heading = h("div", { class: "bar-words" });
   const undo = iconButton("undo", t("page.undo"), () => act("undo"), { kind: "quiet collapsing" });
   const hint = iconButton("hint", t("page.hint"), () => hints.toggle(), { kind: "quiet collapsing" });
   const rules = iconButton("book", t("page.rules"), () => openRules(game.name, game.view.rules), {
-    kind: game.changed.length > 0 ? "quiet collapsing news" : "quiet collapsing",
+    kind: game.changed.length > 0 && !game.guided ? "quiet collapsing news" : "quiet collapsing",
   });
   const standings = tally(session, signal, h("div", { class: "stack" }));
   const layout = frame({
     bar: [iconButton("menu", t("page.menu"), () => openTableMenu(session)), heading, undo, hint, rules],
     above: banner(session, signal, bigScreen),
-    note: [hints.card, bigScreen && joinCode(session.table), bigScreen && standings],
+    note: [hints.card, lesson, bigScreen && joinCode(session.table), bigScreen && standings],
     panelIcon: "chat",
     tabs: bigScreen
       ? { log: log.element }
@@ -63,12 +64,14 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
   felt = await mountFelt(layout.surface, game.name, {
     onMove,
     onContinue: () => act("go_on"),
+    onSkip: () => session.send("skip", { game: game.id }),
     onAnnounce: announce,
+    lesson,
   });
   if (signal.aborted) return felt.destroy();
   signal.addEventListener("abort", () => felt?.destroy());
 
-  const house = rulesLabel(game.name, game.view.rules);
+  const house = game.guided ? t("felt.guide") : rulesLabel(game.name, game.view.rules);
   let calledAt = -1;
   session.follow(({ game: latest, you, settings }) => {
     if (latest?.id !== game.id) return;
@@ -104,21 +107,27 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
   /** @param {boolean} [instant] */
   function feedFelt(instant = false) {
     const { you, settings } = session.table;
+    const skipping = you.seat !== null && game.seats[you.seat].skipping;
     felt?.update({
+      id: game.id,
       view: game.view,
       seats: game.seats.map((seat, index) => ({
         name: seatName(seat, index),
         bot: seat.bot ?? seat.stand_in,
         away: !seat.bot && !seat.present,
+        standIn: seat.stand_in,
       })),
       canMove: game.can_move && session.online,
       hint: hints.move,
       guided: game.guided,
-      instant,
+      instant: instant || skipping,
+      skipping,
+      canSkip: !skipping && session.online,
       showRow: settings.open_look,
       bigScreen,
       sheet: game.hold?.kind === "deal" && game.hold.waiting.includes(you.seat ?? -1),
       deadline: session.deadline || null,
+      turnSeconds: game.timer?.seconds,
       resultActions,
     });
   }

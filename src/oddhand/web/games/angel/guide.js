@@ -1,18 +1,18 @@
-/** The bubbles of a first round of Angel. */
+/** The steps of a first round of Angel. */
 
 import { itemiseTrick } from "./report.js";
 import { lastTrick } from "./table.js";
 
 /** @type {import("../../felt/types.js").GuideStep[]} */
 export const guide = [
-  { id: "goal", spot: () => "prompt" },
+  { id: "goal", spot: () => "trick" },
+  { id: "win", spot: ({ view }) => `tally:${view.seat}` },
   { id: "discard", spot: ({ view }) => view.blind && `cards:${view.seat}` },
   { id: "play", spot: ({ view }) => view.step === "play" && `cards:${view.seat}` },
-  { id: "worth", spot: ({ view }) => view.tricks_done > 0 && view.trick.length > 1 && "worth", below: true },
+  { id: "worth", spot: ({ view }) => view.tricks_done > 0 && view.trick.length > 1 && "worth" },
   {
     id: "bonus",
     spot: ({ view }) => lastTrick(view)?.bonus > 0 && "previous",
-    below: true,
     values: ({ view }) => ({ trick: itemiseTrick(lastTrick(view) ?? {}) }),
   },
   { id: "angel", spot: ({ view }) => view.hand.includes("QH") && "held:QH" },

@@ -15,6 +15,7 @@ const SIDES = ["south", "east", "north", "west"];
 const SEATS = [...SIDES.keys()];
 /** A higher limit on rounds is only a safeguard, and the target says more. */
 const MOST_ROUNDS_COUNTED = 30;
+const PAIR_BONUS = 20;
 
 /** @param {import("../../felt/types.js").View} view */
 export function lastTrick(view) {
@@ -46,7 +47,14 @@ export function draw(scene, layout) {
 /** @param {import("../../felt/types.js").View} view */
 function explain(view) {
   if (view.step === "discard") return t("angel.table.opening");
-  return view.stock || view.tricks_done < 9 ? t("angel.table.bonuses") : t("angel.table.last");
+  if (!view.stock && view.tricks_done >= 9) return t("angel.table.last");
+  const { two_pair_bonus: bonus, trick_tie: tie, devil_suited: suited } = view.rules;
+  const reminders = [
+    t(tie === "last" ? "angel.table.highest.later" : "angel.table.highest"),
+    t(bonus === PAIR_BONUS ? "angel.table.combinations" : "angel.table.combinations.two_pairs", { bonus }),
+    !suited && t("angel.table.unsuited"),
+  ];
+  return reminders.filter(Boolean).join(" ");
 }
 
 /**
@@ -115,7 +123,7 @@ function drawCentre({ view, names, ending }, compact) {
   const worth = t("angel.table.worth", { count: view.trick_points });
   return h(
     "div",
-    { class: "angel-centre" },
+    { class: "angel-centre", "data-spot": "trick" },
     h("div", { class: "angel-stock" }, stock(view.stock)),
     !opening && corner("out", t("angel.table.out"), view.discards),
     previous && corner("previous", t("angel.table.previous", { points: previous.points }), previous.cards),
@@ -159,12 +167,6 @@ export function freeze(view, ending) {
     points: ending.points,
     scores: ending.scores,
   };
-}
-
-/** @type {Renderer["spotsOf"]} */
-export function spotsOf(move, seat) {
-  const [, named] = move.split(" ");
-  return [`held:${named}`, `back:${seat}:${Number(named) - 1}`];
 }
 
 /** @type {Renderer["motions"]} */

@@ -1,4 +1,4 @@
-/** The bubbles of a first deal of Basketball. */
+/** The steps of a first deal of Basketball. */
 
 import { theCard } from "../../felt/cards.js";
 import { slotVerb } from "./table.js";

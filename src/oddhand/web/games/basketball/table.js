@@ -31,7 +31,7 @@ function hasMoved({ view }) {
 export function draw(scene, layout) {
   const { view, frame } = scene;
   const verb = slotVerb(scene);
-  const mustMemorise = view.seat !== null && !hasMoved(scene) && !frame.showRow && !frame.instant;
+  const mustMemorise = view.seat !== null && !hasMoved(scene) && !frame.showRow;
   const unpaired = view.rules.unpaired_ranks.join(", ");
   const values = [
     t("basketball.table.values"),
@@ -114,13 +114,14 @@ function drawStock(scene) {
     badge: !holding && count > 0 && String(count),
   });
   const name = view.drawn ? cardName(view.drawn) : t("felt.card.hidden");
+  const pressed = slotVerb(scene) === "swap";
   const drawn =
     holding &&
     card(view.drawn, {
       spot: "drawn",
       marks: ["drawn"],
       label: t(active ? "basketball.pile.keep.label" : "basketball.pile.drawn", { card: name }),
-      action: active && { draft: { verb: "swap" }, pressed: slotVerb(scene) === "swap" },
+      action: active && { draft: { verb: "swap" }, pressed, hinted: pressed && !scene.playable },
     });
   const caption = active ? (holding ? "keep" : "draw") : "stock";
   return pile([view.stock === 0 ? emptyPlace("stock") : top, drawn], t(`basketball.pile.${caption}`));
@@ -136,7 +137,12 @@ function drawPile(scene) {
   const top = card(name, {
     spot: "pile",
     label: t(`basketball.pile.${purpose}.label`, { card: cardName(name) }),
-    action: active && { draft: { verb: pressed ? null : verb }, pressed, key: "t" },
+    action: active && {
+      draft: { verb: pressed ? null : verb },
+      pressed,
+      hinted: pressed && !scene.playable,
+      key: "t",
+    },
   });
   return pile(
     [under ? card(under, { label: false, marks: ["under"] }) : emptyPlace(), top],
@@ -156,12 +162,6 @@ export function freeze(view, { hands, change, scores }) {
     pile: [view.history.findLast(({ discarded }) => discarded)?.discarded],
     stock: view.is_over ? view.stock : null,
   };
-}
-
-/** @type {Renderer["spotsOf"]} */
-export function spotsOf(move, seat) {
-  const [verb, slot] = move.split(" ");
-  return verb === "draw" ? ["stock"] : [verb === "swap" ? "drawn" : "pile", `slot:${seat}:${slot}`];
 }
 
 /** @type {Renderer["motions"]} */

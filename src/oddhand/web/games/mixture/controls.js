@@ -10,6 +10,7 @@ import { t } from "../../lib/words.js";
 /** The verb that discards cards, in the steps that have one. @type {Record<string, string>} */
 const DISCARDING = { first: "pass", exchange: "exchange" };
 const MOST_AMOUNT_BUTTONS = 2;
+const FORCE_PRICE = 2;
 
 /**
  * The cards picked to be discarded, in the hand's order. A hint picks its own until the player does.
@@ -100,14 +101,17 @@ function caption(label, meaning) {
 function moveButton({ view }, move) {
   const [verb, amount] = move.split(" ");
   const held = view.scores[view.seat ?? 0];
-  const count = Number(amount ?? (verb === "show" ? view.stake : held));
-  const raises = verb === "bet" && view.stake > 0 && count > view.stake;
+  const prices = /** @type {Record<string, number>} */ ({ show: view.stake, force: FORCE_PRICE });
+  const count = Math.min(held, Number(amount ?? prices[verb] ?? held));
+  const isAllIn = verb === "bet" && count === held;
+  const bet = isAllIn ? "allin" : !view.stake ? "open" : count > view.stake ? "raise" : "bet";
   const costly = verb === "pass" && view.lone_threat;
   const meaning = costly
     ? t("mixture.control.pass.lone", { count: view.lone_threat.payment })
-    : t(`mixture.control.${raises ? "raise" : verb}.means`, { count });
+    : t(`mixture.control.${verb === "bet" ? bet : verb}.means`, { count });
+  const label = t(`mixture.control.${isAllIn ? "allin" : verb}`, { count });
   const look = costly ? "risky" : amount !== undefined && "primary";
-  return button(caption(t(`mixture.control.${verb}`, { count }), meaning), { move }, { class: look });
+  return button(caption(label, meaning), { move }, { class: look });
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Mixture in words: the log, the moves and the score sheet. */
 
 import { theCard } from "../../felt/cards.js";
-import { about } from "../../felt/history.js";
+import { about, dealOf } from "../../felt/history.js";
 import { cardRow, chips, signed } from "../../felt/pieces.js";
 import { ranked, sheetRow } from "../../felt/sheet.js";
 import { h } from "../../lib/dom.js";
@@ -44,11 +44,51 @@ export function describeEvent(event, view, names) {
       const sums = event.hands
         ?.map((/** @type {Hand} */ { seat, sum }) => `${names[seat]} ${sum}`)
         .join(", ");
-      return [sums && t(key, { sums }), describeOutcome(event, view, names)].filter(Boolean).join(" ");
+      const outcome = [describeOutcome(event, view, names), describeReturn(event, view, names)];
+      return [sums && t(key, { sums }), ...outcome].filter(Boolean).join(" ");
     }
     default:
       return about(key, event.seat, view, names, { count: event.amount ?? 0 });
   }
+}
+
+/**
+ * The part of the highest wager that nobody matched. It goes back, and is no part of what is won.
+ * @param {import("../../felt/types.js").GameEvent} result
+ * @param {import("../../felt/types.js").View} view
+ */
+function uncalled(result, view) {
+  const wagers = view.scores.map(() => 0);
+  for (const { type, seat, amount } of dealOf(view, result)) {
+    if (["bet", "show", "allin"].includes(type)) wagers[seat] += amount;
+  }
+  const [seat, second] = ranked(wagers);
+  /** @type {number[]} */
+  const lastIn = result.layers?.at(-1).eligible ?? [result.seat];
+  const isAlone = lastIn.length === 1 && lastIn[0] === seat;
+  return { seat, count: isAlone ? wagers[seat] - wagers[second] : 0 };
+}
+
+/**
+ * A showdown's pots, without an uncalled bet.
+ * @param {import("../../felt/types.js").GameEvent} result
+ * @param {import("../../felt/types.js").View} view
+ * @returns {Layer[]}
+ */
+function pots(result, view) {
+  /** @type {Layer[]} */
+  const layers = result.layers ?? [];
+  const { count } = uncalled(result, view);
+  if (!count || !layers.length) return layers;
+  const top = layers[layers.length - 1];
+  const amount = top.amount - count;
+  return [...layers.slice(0, -1), ...(amount ? [{ ...top, amount, shares: [amount] }] : [])];
+}
+
+/** @type {typeof describeOutcome} */
+function describeReturn(result, view, names) {
+  const { seat, count } = uncalled(result, view);
+  return count ? about("mixture.outcome.returned", seat, view, names, { count }) : "";
 }
 
 /**
@@ -61,10 +101,10 @@ export function describeOutcome(result, view, names) {
   const { outcome, seat } = result;
   if (outcome === "void") return t("mixture.outcome.void");
   if (outcome !== "showdown") {
-    return about(`mixture.outcome.${outcome}`, seat, view, names, { count: result.payment ?? result.taken });
+    const count = result.payment ?? result.taken - uncalled(result, view).count;
+    return about(`mixture.outcome.${outcome}`, seat, view, names, { count });
   }
-  /** @type {Layer[]} */
-  const [{ winners, amount }, ...sidePots] = result.layers;
+  const [{ winners, amount }, ...sidePots] = pots(result, view);
   const key = sidePots.length ? "mixture.outcome.main" : "mixture.outcome.pot";
   if (winners.length === 1) return about(key, winners[0], view, names, { count: amount });
   return t(`${key}.shared`, { names: listOf(winners.map((winner) => names[winner])), count: amount });
@@ -76,7 +116,9 @@ export function describeOutcome(result, view, names) {
  * @param {string[]} names
  */
 function drawLayer({ amount, eligible, winners, shares }, title, names) {
-  const won = winners.map((seat, place) => `${names[seat]} ${signed(shares[place])}`).join(", ");
+  const won = winners
+    .map((seat, place) => t("mixture.sheet.takes", { name: names[seat], count: shares[place] }))
+    .join(", ");
   const open = t("mixture.sheet.open", { names: listOf(eligible.map((seat) => names[seat])) });
   return h(
     "li",
@@ -92,12 +134,12 @@ function drawLayer({ amount, eligible, winners, shares }, title, names) {
  * @param {import("../../felt/types.js").Scene} scene
  */
 function explainOutcome(result, { view, names }) {
-  /** @type {Layer[]} */
-  const layers = result.layers ?? [];
+  const layers = pots(result, view);
   const titles = layers.map((_, number) =>
     t(`mixture.sheet.${layers.length === 1 ? "pot" : number ? "side" : "main"}`, { number }),
   );
   const notes = [
+    describeReturn(result, view, names),
     result.outcome === "lone" && t("mixture.sheet.lone", { bet: result.bet }),
     result.outcome === "lone" && result.taken > 0 && t("mixture.sheet.taken", { count: result.taken }),
     result.pot > 0 && t("mixture.sheet.carried", { count: result.pot }),
@@ -123,19 +165,26 @@ export function sheet(result, scene) {
   /** @type {Hand[]} */
   const hands = result.hands ?? [];
   const shown = (/** @type {number} */ seat) => hands.find((hand) => hand.seat === seat);
+  const folds = dealOf(scene.view, result).filter(({ type }) => type === "fold");
   const rows = ranked(change)
     .filter((seat) => scores[seat] || change[seat])
     .sort((one, other) => (shown(other)?.sum ?? 0) - (shown(one)?.sum ?? 0))
     .map((seat) => {
       const hand = shown(seat);
       return sheetRow(scene, seat, {
-        aside: hand && [cardRow(hand.cards), h("b", {}, `= ${hand.sum}`)],
-        total: [signed(change[seat]), h("small", {}, t("mixture.table.score", { count: scores[seat] }))],
+        aside: hand
+          ? [cardRow(hand.cards), h("b", {}, `= ${hand.sum}`)]
+          : folds.some((fold) => fold.seat === seat) && t("mixture.said.fold"),
+        total: [signed(change[seat]), h("small", {}, t("mixture.sheet.now", { count: scores[seat] }))],
         best: change[seat] > 0,
       });
     });
   return {
     title: t("felt.deal", { deal, deals: scene.view.rules.deals }),
-    body: [explainOutcome(result, scene), h("ol", { class: "felt-rows" }, rows)],
+    body: [
+      explainOutcome(result, scene),
+      h("p", { class: "mixture-net" }, t("mixture.sheet.net")),
+      h("ol", { class: "felt-rows" }, rows),
+    ],
   };
 }

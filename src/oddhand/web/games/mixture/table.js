@@ -29,10 +29,17 @@ const SPOKEN = [
 
 /** @type {Renderer["draw"]} */
 export function draw(scene, layout) {
-  const { view, names, ending, active } = scene;
+  const { view, names, ending, active, playable } = scene;
   const task = view.legal_moves.includes("force") ? "force" : view.step;
-  const threat = active && view.lone_threat;
-  const warning = threat && t("mixture.table.lone", { name: names[threat.seat], count: threat.payment });
+  const threat = playable && view.lone_threat;
+  const warning =
+    threat &&
+    [
+      t("mixture.table.lone", { name: names[threat.seat], count: threat.payment }),
+      (view.rules.lone_pot === "taken" || view.deal === view.rules.deals) && t("mixture.table.lone.pot"),
+    ]
+      .filter(Boolean)
+      .join(" ");
   return {
     seat: (seat) => drawSeat(scene, seat, isSmall(seat === view.seat ? layout.hand : layout.small)),
     centre: drawCentre(scene),
@@ -49,8 +56,13 @@ export function draw(scene, layout) {
  * @param {string} task
  */
 function explain(view, task) {
-  const isLastCircuit = task === "betting" && view.circuit === view.rules.circuits;
-  return t(`mixture.explain.${isLastCircuit ? "last" : task}`);
+  const { circuits, max_bet: limit } = view.rules;
+  if (task === "force" && !view.legal_moves.includes("redeal")) return t("mixture.explain.force.only");
+  if (task !== "betting") return t(`mixture.explain.${task}`);
+  if (view.circuit === circuits) return t(view.stake ? "mixture.explain.last" : "mixture.explain.last.open");
+  const cannotBet = view.legal_moves.length > 0 && view.ranges.length === 0;
+  if (view.stake === limit || cannotBet) return t("mixture.explain.no_raise");
+  return t(limit ? "mixture.explain.limit" : "mixture.explain.betting", { limit });
 }
 
 /**
@@ -83,7 +95,8 @@ function drawSeat(scene, seat, compact) {
       own && worth && h("span", { class: "mixture-sum" }, worth),
       drawSaying(scene, seat, !own && worth),
     ],
-    resting: ["out", "folded"].includes(view.status[seat]),
+    resting: view.status[seat] === "folded",
+    out: view.status[seat] === "out",
     winning: ending?.change[seat] > 0,
   };
 }
