@@ -9,6 +9,7 @@ import { showHome } from "./screens/home.js";
 import { showPast } from "./screens/past.js";
 import { showReplay } from "./screens/replay.js";
 import { showTable } from "./screens/table.js";
+import { stayAtTable } from "./table/news.js";
 import { closeDialogs } from "./ui/dialog.js";
 import { report } from "./ui/notices.js";
 import { showProblem } from "./ui/page.js";
@@ -41,6 +42,7 @@ async function route() {
   root.focus({ preventScroll: true });
   // Punctuation sticks to a link that is pasted from a sentence.
   const path = location.hash.replace(/^#\/?|[/.,;:!?)]+$/g, "");
+  stayAtTable(path.match(/^t\/([\w-]+)/)?.[1]);
   try {
     const [pattern, show] = ROUTES.find(([pattern]) => pattern.test(path)) ?? [];
     if (!pattern || !show) throw new Refusal({ code: "not_found" });

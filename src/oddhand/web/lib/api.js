@@ -61,17 +61,30 @@ export async function askAsMe(path, options) {
   }
 }
 
-/** The secret that this browser's seats belong to. */
-export async function myToken() {
-  if (!recall("token", "")) {
-    const { token } = await ask("token", { method: "POST" });
-    // Another request or window may have got one meanwhile, and taken a seat with it.
-    if (!recall("token", "")) remember("token", token);
-  }
-  return recall("token", "");
+/** @type {Promise<string> | null} */
+let confirmedToken = null;
+
+/** The secret that this browser's seats belong to. Either the page's storage or the server's cookie can restore it. */
+export function myToken() {
+  confirmedToken ??= confirmToken().catch((error) => {
+    confirmedToken = null;
+    throw error;
+  });
+  return confirmedToken;
+}
+
+/** @returns {Promise<string>} */
+async function confirmToken() {
+  const stored = recall("token", "");
+  const { token } = await ask("session", { method: "POST", token: stored });
+  // Another window may have got one meanwhile, and taken a seat with it.
+  if (recall("token", "") !== stored) return confirmToken();
+  remember("token", token);
+  return token;
 }
 
 export function forgetToken() {
+  confirmedToken = null;
   remember("token", null);
 }
 

@@ -22,7 +22,7 @@ export class Connection {
 
   /**
    * @param {string} table
-   * @param {{screen?: boolean, claim?: string}} hello
+   * @param {{screen?: boolean, background?: boolean, claim?: string}} hello
    * @param {object} listener
    * @param {(message: any) => void} listener.onMessage
    * @param {() => void} listener.onDrop

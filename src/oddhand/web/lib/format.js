@@ -4,7 +4,9 @@ import { has, language, t } from "./words.js";
 
 /** @param {Partial<import("./types.js").Player>} player */
 export function nameOf({ name, bot, number }) {
-  if (!bot) return name || t("page.unnamed");
+  // People have numbers only where a record gives them no name, or the same one.
+  if (!bot) return `${name || t("page.unnamed")}${number ? ` ${number}` : ""}`;
+  if (name) return name;
   return has(`page.bot.${number}`)
     ? t(`page.bot.${number}`)
     : t("page.bot.numbered", { number: number ?? "" });

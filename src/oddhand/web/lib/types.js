@@ -28,7 +28,9 @@
 /** @typedef {Player & {present: boolean, stand_in: boolean, hints: number, skipping: boolean}} Seat */
 /** @typedef {{id: string, name: string, host: boolean, present: boolean, plays: boolean}} Member */
 /** @typedef {{id: number, member: string, name: string, text: string, at: number}} ChatLine */
-/** @typedef {{id: string, game: string, stage: string, names: string[], updated: number}} Summary */
+/** @typedef {{id: string, game: string, stage: string, names: string[], for_friends: boolean, updated: number}} Summary */
+/** @typedef {{id: number, kind: string, member: string, name: string}} Notice */
+/** @typedef {{id: string, member: string, name: string, code: string, mine: boolean, approvers: string[]}} SeatRequest */
 
 /**
  * @typedef {object} LiveGame
@@ -43,6 +45,8 @@
  * @property {boolean} can_undo
  * @property {{kind: "trick" | "deal", waiting: number[]} | null} hold
  * @property {{seconds: number, left: number} | null} timer
+ * @property {number[]} timed_out
+ * @property {boolean} at_result
  * @property {boolean} paused
  * @property {boolean} over
  * @property {boolean} ended_early
@@ -65,7 +69,13 @@
  * @property {"lobby" | "playing" | "over"} stage
  * @property {{url: string, shared: boolean}} invite
  * @property {{member: string | null, host: boolean, seat: number | null, join_refusal: string | null}} you
+ * @property {boolean} for_friends
  * @property {Member[]} members
+ * @property {{id: string, name: string}[]} left
+ * @property {string | null} left_as
+ * @property {boolean} hosting_lapsed
+ * @property {SeatRequest[]} seat_requests
+ * @property {Notice[]} notices
  * @property {number} visitors
  * @property {TableSettings} settings
  * @property {{game: string, rules: Rules, changed: string[], lineup: Player[]}} next

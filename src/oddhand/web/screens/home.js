@@ -30,7 +30,7 @@ export async function showHome(root) {
     chosen = recall("setups", {});
     if (offer.house) save(offer.house);
   }
-  /** @type {{mine: Summary[], open: Summary[]}} */
+  /** @type {{mine: Summary[], left: Summary[], open: Summary[]}} */
   const tables = await askAsMe("tables");
   const form = h("div", { class: "setup" });
 
@@ -42,7 +42,7 @@ export async function showHome(root) {
 
   change(setupOf(gameInfo(recall("game", "")).name));
   // A finished game against bots is among the past games; friends may meet again at theirs.
-  const mine = tables.mine.filter((table) => table.stage !== "over" || table.names.length > 1);
+  const mine = tables.mine.filter((table) => table.stage !== "over" || withFriends(table));
   setTitle();
   redraw(
     root,
@@ -52,6 +52,7 @@ export async function showHome(root) {
       tableList(t("page.tables.latest"), mine.slice(0, TABLES_ABOVE_THE_GAMES), t("page.tables.resume")),
       form,
       tableList(t("page.tables.mine"), mine.slice(TABLES_ABOVE_THE_GAMES), t("page.tables.resume")),
+      tableList(t("page.tables.left"), tables.left, t("page.tables.return")),
     ]),
   );
 }
@@ -144,9 +145,11 @@ async function openTable(table) {
  * @param {string} verb
  */
 function tableList(title, tables, verb) {
-  const rows = tables.map(({ id, game, stage, names, updated }) => {
-    const friends = names.length > 1 || stage === "lobby";
-    const company = friends ? listOf(names.map((name) => nameOf({ name }))) : t("page.tables.solo");
+  const rows = tables.map((table) => {
+    const { id, game, names, updated } = table;
+    const company = withFriends(table)
+      ? listOf(names.map((name) => nameOf({ name })))
+      : t("page.tables.solo");
     const words = [h("strong", {}, titleOf(game)), h("small", {}, `${company} · ${moment(updated)}`)];
     const content = [
       cover(game),
@@ -158,4 +161,9 @@ function tableList(title, tables, verb) {
   return (
     rows.length > 0 && h("section", { class: "tables" }, h("h2", {}, title), h("ul", { class: "rows" }, rows))
   );
+}
+
+/** @param {Summary} table */
+function withFriends({ for_friends, names }) {
+  return for_friends || names.length > 1;
 }

@@ -50,7 +50,10 @@ export async function showPast(root) {
 /** @param {Past} past */
 function pastRow(past) {
   const won = past.seat !== null && past.winners.includes(past.seat);
-  const scores = past.players.map((player, seat) => `${nameOf(player)}\u00a0${past.scores[seat]}`);
+  const scored = !past.ended_early || new Set(past.scores).size > 1;
+  const scores = past.players.map(
+    (player, seat) => nameOf(player) + (scored ? `\u00a0${past.scores[seat]}` : ""),
+  );
   const when = [moment(past.finished), past.uploaded && t("page.past.uploaded")].filter(Boolean);
   const words = h(
     "span",

@@ -4,6 +4,7 @@ import { h, redraw } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { showDoor } from "../table/door.js";
 import { showLobby } from "../table/lobby.js";
+import { followNews } from "../table/news.js";
 import { showPlay } from "../table/play.js";
 import { Session } from "../table/session.js";
 import { showWall } from "../table/wall.js";
@@ -21,13 +22,12 @@ export function showTable(root, signal, id, mode, claim) {
   const bigScreen = mode === "screen";
   let showing = "";
   let leaving = new AbortController();
-  /** The finished game that this person has turned away from, to look at the next. */
-  let leftGame = "";
 
   const session = new Session(id, { screen: bigScreen, claim }, stop);
   signal.addEventListener("abort", () => stop());
   session.addEventListener("drop", () => session.table || redraw(root, unreachable()));
   session.follow(choose, signal);
+  if (!bigScreen) followNews(session, signal);
 
   /** @param {unknown} [problem] */
   function stop(problem) {
@@ -39,12 +39,10 @@ export function showTable(root, signal, id, mode, claim) {
   /** @param {import("../lib/types.js").Snapshot} table */
   function choose({ you, game }) {
     if (you.member === null && !mode) return show("door", (signal) => showDoor(root, signal, session));
-    if (game && !game.ended_early && game.id !== leftGame) {
-      const toLobby = () => {
-        leftGame = game.id;
-        choose(session.table);
-      };
-      return show(`game ${game.id}`, (signal) => showPlay(root, signal, session, { bigScreen, toLobby }));
+    const screen = `game ${game?.id}`;
+    // Whoever has no name sees a result only if they watched the game end.
+    if (game && (!game.over || (game.at_result && (you.member !== null || showing === screen)))) {
+      return show(screen, (signal) => showPlay(root, signal, session, { bigScreen }));
     }
     show("lobby", (signal) => (bigScreen ? showWall : showLobby)(root, signal, session));
   }

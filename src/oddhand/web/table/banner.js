@@ -1,13 +1,14 @@
-/** The strip that says why one cannot play just now, and what to do about it. */
+/** The strips that say why one cannot play just now, and what to do about it. */
 
 import { h } from "../lib/dom.js";
 import { nameOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
 import { button } from "../ui/controls.js";
-import { askName } from "../ui/name-form.js";
+import { openDialog } from "../ui/dialog.js";
+import { requestStatus, waitingMembers } from "./people.js";
 
 /** @typedef {import("./session.js").Session} Session */
-/** @typedef {{kind: string, text: string, label?: string | false, action?: () => unknown}} Notice */
+/** @typedef {{kind: string, text: string, label?: string | false, action?: string | (() => unknown)}} Notice */
 
 /**
  * @param {Session} session
@@ -15,13 +16,69 @@ import { askName } from "../ui/name-form.js";
  * @param {boolean} [bigScreen]
  */
 export function banner(session, signal, bigScreen = false) {
-  const draw = () => {
-    const notice = current(session, bigScreen);
+  /** @param {Notice | null} notice */
+  const strip = (notice) => {
     if (!notice) return null;
     const offered = notice.label && notice.action && button(notice.label, notice.action, { kind: "small" });
-    return h("div", { class: "banner", "data-kind": notice.kind }, h("span", {}, notice.text), offered);
+    const marks = { class: "banner", "data-kind": notice.kind, "data-key": notice.kind };
+    return h("div", marks, h("span", {}, notice.text), offered);
   };
-  return session.region(h("div", { role: "status" }), draw, signal);
+  const draw = () => {
+    if (!session.online) return strip({ kind: "offline", text: t("page.reconnecting") });
+    return [strip(aboutTheTable(session)), strip(aboutTheGame(session, bigScreen))];
+  };
+  return session.region(h("div", { class: "banners", role: "status" }), draw, signal);
+}
+
+/**
+ * @param {Session} session
+ * @returns {Notice | null}
+ */
+function aboutTheTable(session) {
+  const { you, members, seat_requests, hosting_lapsed } = session.table;
+  const [request] = seat_requests;
+  if (request?.mine) {
+    const action = () => session.askForSeat(null);
+    return { kind: "asked", text: requestStatus(session.table, request), label: t("page.cancel"), action };
+  }
+  if (request) {
+    const text = t("page.seat.request", { name: nameOf(request) });
+    return { kind: "request", text, label: t("page.seat.answer"), action: () => answer(session, request) };
+  }
+  if (!hosting_lapsed || you.member === null) return null;
+  const text = t("page.banner.no_host", { name: nameOf(members.find((member) => member.host) ?? {}) });
+  return {
+    kind: "no-host",
+    text,
+    label: t("page.banner.take_over"),
+    action: () => session.send("take_over"),
+  };
+}
+
+/**
+ * @param {Session} session
+ * @param {import("../lib/types.js").SeatRequest} request
+ */
+function answer(session, { id, member, name, code }) {
+  const values = { name: nameOf({ name }) };
+  const connected = session.table.members.some((each) => each.id === member && each.present);
+  /** @param {boolean} grant */
+  const say = (grant) => () => {
+    dialog.close();
+    return session.send("answer_seat", { request: id, grant });
+  };
+  const content = h(
+    "div",
+    { class: "stack" },
+    h("p", { class: "seat-code" }, code),
+    h("p", {}, t("page.seat.check", values)),
+    connected && h("p", { class: "note" }, t("page.seat.connected", values)),
+  );
+  const footer = [
+    button(t("page.seat.decline"), say(false)),
+    button(t("page.seat.grant"), say(true), { kind: "primary" }),
+  ];
+  const dialog = openDialog(t("page.seat.title", values), content, { footer, kind: "narrow" });
 }
 
 /**
@@ -29,25 +86,26 @@ export function banner(session, signal, bigScreen = false) {
  * @param {boolean} bigScreen
  * @returns {Notice | null}
  */
-function current(session, bigScreen) {
-  const { you, stage, game } = session.table;
-  if (!session.online) return { kind: "offline", text: t("page.reconnecting") };
-  if (stage === "playing" && game?.paused) {
-    const action = () => session.send("pause", { on: false });
-    return { kind: "paused", text: t("page.banner.paused"), label: you.host && t("page.resume"), action };
+function aboutTheGame(session, bigScreen) {
+  const { id, you, stage, game } = session.table;
+  const running = stage === "playing" ? game : null;
+  const visiting = you.member === null && !bigScreen;
+  const join = { label: visiting && !you.join_refusal && t("page.join"), action: `#/t/${id}` };
+  if (running?.paused) {
+    const resume = { label: t("page.resume"), action: () => session.send("pause", { on: false }) };
+    return { kind: "paused", text: t("page.banner.paused"), ...(you.host ? resume : join) };
   }
-  if (bigScreen) return null;
-  if (you.member === null) {
-    const action = () =>
-      askName(t("page.door.title"), t("page.join"), (name) => session.request("join", { name }));
-    return {
-      kind: "watching",
-      text: t("page.banner.watching"),
-      label: !you.join_refusal && t("page.join"),
-      action,
-    };
+  if (you.member === null)
+    return visiting ? { kind: "watching", text: t("page.banner.watching"), ...join } : null;
+  const notice = running && duringGame(session, running);
+  if (notice || (running && you.seat !== null)) return notice;
+  if (waitingMembers(session.table).some((member) => member.id === you.member)) {
+    return { kind: "no-seat", text: t("page.banner.no_seat") };
   }
-  return stage === "playing" && game ? duringGame(session, game) : null;
+  if (!running) return null;
+  if (session.me?.plays) return { kind: "watching", text: t("page.banner.next") };
+  const action = () => session.send("sit", { plays: true });
+  return { kind: "watching", text: t("page.banner.watching"), label: t("page.people.sit_in"), action };
 }
 
 /**
@@ -72,8 +130,5 @@ function duringGame(session, { id, number, seats, hold, view }) {
     const action = () => session.send("stand_in", { seat: view.to_move, on: true });
     return { kind: "away", text, label: you.host && t("page.people.stand_in"), action };
   }
-  if (you.seat !== null) return null;
-  if (session.me?.plays) return { kind: "watching", text: t("page.banner.next") };
-  const action = () => session.send("sit", { plays: true });
-  return { kind: "watching", text: t("page.banner.watching"), label: t("page.people.sit_in"), action };
+  return null;
 }

@@ -1,5 +1,6 @@
-/** What an invitation opens: who is here, and a name to join them with. */
+/** What an invitation opens: who is here, a name to join them with, and a way back to one's own seat. */
 
+import { gameInfo } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
@@ -9,44 +10,99 @@ import { cover } from "../ui/games.js";
 import { nameForm } from "../ui/name-form.js";
 import { setTitle } from "../ui/notices.js";
 import { page } from "../ui/page.js";
+import { closedBecause, requestStatus } from "./people.js";
+
+/** @typedef {import("./session.js").Session} Session */
+/** @typedef {import("../lib/types.js").Snapshot} Snapshot */
 
 /**
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
- * @param {import("./session.js").Session} session
+ * @param {Session} session
  */
 export function showDoor(root, signal, session) {
-  const form = nameForm(t("page.join"), (name) => session.request("join", { name }));
-  /** @param {import("../lib/types.js").Snapshot} table */
-  const draw = (table) => [
-    h("div", { class: "stack" }, drawAbout(summarise(table))),
-    table.you.join_refusal === null && form,
-    button(t("page.watch"), `#/t/${table.id}/watch`, { icon: "eye", kind: "quiet" }),
-  ];
+  const box = h("div", { class: "box door" });
+  /** Once a name has been refused, the seats of people who are still connected are offered too. */
+  let refused = false;
+  const form = nameForm(t("page.join"), (name) =>
+    session.request("join", { name }).catch((error) => {
+      refused ||= error.code === "name_taken";
+      redraw(box, draw(session.table));
+      throw error;
+    }),
+  );
+  /** @param {Snapshot} table */
+  const draw = (table) => {
+    const request = table.seat_requests.find((each) => each.mine);
+    if (request) return waiting(session, request);
+    const me = table.left.find(({ id }) => id === table.left_as);
+    const back = () => session.send("join", { name: nameOf(me ?? {}) });
+    return [
+      h("div", { class: "stack" }, about(table)),
+      me && button(t("page.door.back", { name: nameOf(me) }), back, { kind: "primary" }),
+      table.you.join_refusal === null && form,
+      ownSeats(session, refused || table.you.join_refusal !== null),
+      button(t("page.watch"), `#/t/${table.id}/watch`, { icon: "eye", kind: "quiet" }),
+    ];
+  };
   setTitle(t("page.door.title"));
-  redraw(root, page("message", session.region(h("div", { class: "box" }), draw, signal)));
+  redraw(root, page("message", session.region(box, draw, signal)));
   form.querySelector("input")?.focus();
 }
 
-/** @param {import("../lib/types.js").Snapshot} table */
-function summarise({ stage, game, next, members, you }) {
+/** @param {Snapshot} table */
+function about(table) {
+  const { stage, game, next, members, left_as } = table;
   const running = stage === "playing" ? game : null;
-  return {
-    game: running?.name ?? next.game,
-    rules: running?.view.rules ?? next.rules,
-    running: running !== null,
-    names: members.map(nameOf),
-    refusal: you.join_refusal,
-  };
+  const name = running?.name ?? next.game;
+  const closed = closedBecause(table);
+  const full = next.lineup.filter((player) => !player.bot).length >= gameInfo(next.game).max_players;
+  const seated = left_as !== null && running?.seats.some((seat) => seat.member === left_as);
+  const outlook = seated ? "page.door.kept" : full ? "page.door.full" : running && "page.door.running";
+  return [
+    h("div", { class: "showcase" }, cover(name), h("strong", {}, titleOf(name))),
+    h("h1", {}, t(closed ? `page.door.${closed}` : "page.door.title")),
+    members.length > 0 && h("p", {}, t("page.door.here", { names: listOf(members.map(nameOf)) })),
+    changedList(name, running?.view.rules ?? next.rules),
+    closed ? h("p", {}, t(`page.error.${closed}`)) : outlook && h("p", {}, t(outlook)),
+  ];
 }
 
-/** @param {ReturnType<typeof summarise>} about */
-function drawAbout({ game, rules, running, names, refusal }) {
+/**
+ * @param {Session} session
+ * @param {boolean} evenIfPresent
+ */
+function ownSeats(session, evenIfPresent) {
+  const { members, left, left_as } = session.table;
+  const people = [...members.filter((member) => evenIfPresent || !member.present), ...left];
+  const offers = people
+    .filter(({ id }) => id !== left_as)
+    .map((member) =>
+      button(t("page.seat.mine", { name: nameOf(member) }), () => session.askForSeat(member.id), {
+        kind: "small",
+      }),
+    );
+  return (
+    members.length > 0 &&
+    offers.length > 0 &&
+    h(
+      "div",
+      { class: "own-seats" },
+      h("p", {}, t("page.seat.before")),
+      h("div", { class: "actions" }, offers),
+    )
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {import("../lib/types.js").SeatRequest} request
+ */
+function waiting(session, request) {
   return [
-    h("div", { class: "showcase" }, cover(game), h("strong", {}, titleOf(game))),
-    h("h1", {}, t(refusal ? `page.door.${refusal}` : "page.door.title")),
-    names.length > 0 && h("p", {}, t("page.door.here", { names: listOf(names) })),
-    changedList(game, rules),
-    refusal ? h("p", {}, t(`page.error.${refusal}`)) : running && h("p", {}, t("page.door.running")),
+    h("h1", {}, t("page.seat.asked", { name: nameOf(request) })),
+    h("p", { class: "seat-code" }, request.code),
+    h("p", { role: "status" }, requestStatus(session.table, request)),
+    button(t("page.cancel"), () => session.askForSeat(null)),
   ];
 }

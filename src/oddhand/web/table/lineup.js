@@ -6,7 +6,7 @@ import { nameOf } from "../lib/format.js";
 import { recall } from "../lib/store.js";
 import { t } from "../lib/words.js";
 import { button, dropdown, iconButton } from "../ui/controls.js";
-import { personMenu, personRow, watchers } from "./people.js";
+import { others, personMenu, personRow } from "./people.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {import("../lib/types.js").Player} Player */
@@ -16,21 +16,17 @@ import { personMenu, personRow, watchers } from "./people.js";
  * @param {AbortSignal} signal
  */
 export function lineup(session, signal) {
-  return session.region(h("div", { class: "stack" }), (table) => draw(pick(table), session), signal);
-}
-
-/** @param {import("../lib/types.js").Snapshot} table */
-function pick({ you, members, visitors, next }) {
-  return { you, members, visitors, game: next.game, players: next.lineup };
+  return session.region(h("div", { class: "stack" }), (table) => draw(table, session), signal);
 }
 
 /**
- * @param {ReturnType<typeof pick>} data
+ * @param {import("../lib/types.js").Snapshot} table
  * @param {Session} session
  */
-function draw(data, session) {
-  const { you, players } = data;
-  const { min_players: fewest, max_players: most } = gameInfo(data.game);
+function draw(table, session) {
+  const { you, next } = table;
+  const players = next.lineup;
+  const { min_players: fewest, max_players: most } = gameInfo(next.game);
   /** @type {[string, string][]} */
   const levels = offer.levels.map((level) => [level, t(`page.level.${level}`)]);
   /** @param {Partial<Player>[]} order */
@@ -39,9 +35,9 @@ function draw(data, session) {
 
   const rows = players.map((player, index) => {
     const name = nameOf(player);
-    const menu = personMenu(session, player.member, data);
+    const menu = personMenu(session, player.member);
     if (!you.host) {
-      return personRow(player, data, {
+      return personRow(player, table, {
         notes: [!!player.bot && t(`page.level.${player.bot}`)],
         controls: menu,
       });
@@ -55,7 +51,7 @@ function draw(data, session) {
       iconButton("up", t("page.lineup.earlier", { name }), earlier, { disabled: index === 0 }),
       menu ?? iconButton("close", t("page.lineup.remove", { name }), () => seat(players.toSpliced(index, 1))),
     ];
-    return personRow(player, data, { controls });
+    return personRow(player, table, { controls });
   });
 
   const addBot = () => seat([...players, { bot: recall("level", "casual") }]);
@@ -78,6 +74,6 @@ function draw(data, session) {
           disabled: players.length >= most,
         }),
     ),
-    watchers(session, players, data),
+    others(session, players),
   ];
 }

@@ -19,18 +19,23 @@ export function moveLog() {
      * A view holds the recent events only, so lines are kept for as long as each view follows on from the last.
      * @param {import("../felt/types.js").View} view
      * @param {string[]} names
+     * @param {number[]} [timedOut] the moves, counted from 0, that a bot made because time ran out
      */
-    show(view, names) {
+    show(view, names, timedOut = []) {
       const { history, history_from: first, seat } = view;
       const markAt = (/** @type {number} */ count) =>
         JSON.stringify([seat, names, history[count - 1 - first]]);
       const follows = markAt(told.count) === told.mark;
       const fresh = follows ? history.slice(told.count - first) : history;
       if (follows && fresh.length === 0) return;
+      let lastMove = -1;
       const added = fresh.flatMap((event) => {
         const text = describeEvent(view, event, names);
         const marks = [event.ends && "ending", seat !== null && event.seat === seat && "own"];
-        return text ? [{ text, marks }] : [];
+        if (!text) return [];
+        const late = timedOut.includes(event.move - 1) && event.move !== lastMove;
+        lastMove = event.move;
+        return [{ text: late ? t("page.log.timed_out", { line: text }) : text, marks }];
       });
       lines = [...(follows ? lines : []), ...added].slice(-LINES_KEPT);
       told = { count: first + history.length, mark: markAt(first + history.length) };

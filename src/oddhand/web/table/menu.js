@@ -11,6 +11,9 @@ export function openTableMenu(session) {
   const { id, you, stage, game, members } = session.table;
   const member = you.member !== null;
   const running = you.host && stage === "playing" && game;
+  const seated = stage === "playing" && you.seat !== null;
+  const afterLeaving =
+    members.length === 1 ? "page.leave.last" : seated ? "page.leave.help" : "page.leave.unseated";
   const leave = async () => {
     if (await session.send("leave")) location.hash = "#/";
   };
@@ -31,11 +34,6 @@ export function openTableMenu(session) {
       t("page.end"),
       () => confirmFirst(t("page.end"), t("page.end.help"), () => session.send("end")),
     ],
-    member && [
-      "exit",
-      t("page.leave"),
-      () =>
-        confirmFirst(t("page.leave"), t(members.length > 1 ? "page.leave.help" : "page.leave.last"), leave),
-    ],
+    member && ["exit", t("page.leave"), () => confirmFirst(t("page.leave"), t(afterLeaving), leave)],
   ]);
 }

@@ -24,9 +24,9 @@ import { joinCode } from "./wall.js";
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
  * @param {import("./session.js").Session} session
- * @param {{bigScreen: boolean, toLobby: () => void}} options
+ * @param {{bigScreen: boolean}} options
  */
-export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
+export async function showPlay(root, signal, session, { bigScreen }) {
   let game = /** @type {LiveGame} */ (session.table.game);
   /** @type {Awaited<ReturnType<typeof mountFelt>> | undefined} */
   let felt;
@@ -37,7 +37,7 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
   const hints = new Hints(session, signal, { onChange: () => feedFelt(), onPlay: onMove });
   const lesson = h("div");
   const log = moveLog();
-  const resultActions = bigScreen ? null : afterwards(session, signal, toLobby);
+  const resultActions = bigScreen ? null : afterwards(session, signal);
   const heading = h("div", { class: "bar-words" });
   const undo = iconButton("undo", t("page.undo"), () => act("undo"), { kind: "quiet collapsing" });
   const hint = iconButton("hint", t("page.hint"), () => hints.toggle(), { kind: "quiet collapsing" });
@@ -48,7 +48,7 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
   const layout = frame({
     bar: [iconButton("menu", t("page.menu"), () => openTableMenu(session)), heading, undo, hint, rules],
     above: banner(session, signal, bigScreen),
-    note: [hints.card, lesson, bigScreen && joinCode(session.table), bigScreen && standings],
+    note: [hints.card, lesson, bigScreen && joinCode(session, signal), bigScreen && standings],
     panelIcon: "chat",
     tabs: bigScreen
       ? { log: log.element }
@@ -79,11 +79,11 @@ export async function showPlay(root, signal, session, { bigScreen, toLobby }) {
     noteHints(game, latest, you.seat);
     game = latest;
     feedFelt(undone);
-    log.show(game.view, game.seats.map(seatName));
+    log.show(game.view, game.seats.map(seatName), game.timed_out);
 
     const playing = you.seat !== null && !game.over;
     const solo = game.seats.filter((seat) => !seat.bot).length === 1;
-    undo.hidden = !playing || !solo;
+    undo.hidden = !(playing && solo) && !game.can_undo;
     undo.toggleAttribute("disabled", !game.can_undo || !session.online);
     hint.hidden = !playing || !(solo || settings.hints);
     hint.toggleAttribute("disabled", !game.can_hint || !session.online);

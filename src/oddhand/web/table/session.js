@@ -14,14 +14,17 @@ export class Session extends EventTarget {
   online = false;
   /** When the turn timer runs out, by this device's clock. */
   deadline = 0;
+  /** The member whose seat this browser has asked for. A request ends with its socket, so it is made again. */
+  #wantedSeat = /** @type {string | null} */ (null);
 
   /**
    * @param {string} id
-   * @param {{screen?: boolean, claim?: string}} hello
+   * @param {{screen?: boolean, background?: boolean, claim?: string}} hello
    * @param {(refusal: import("../lib/api.js").Refusal) => void} onEnd
    */
   constructor(id, hello, onEnd) {
     super();
+    this.id = id;
     this.connection = new Connection(id, hello, {
       onMessage: (message) => this.#receive(message),
       onDrop: () => {
@@ -95,11 +98,20 @@ export class Session extends EventTarget {
     }
   }
 
+  /** @param {string | null} member null withdraws the request */
+  askForSeat(member) {
+    return this.send("ask_seat", { member });
+  }
+
   /** @param {any} message */
   #receive(message) {
     if (message.type === "table") {
       const timer = message.game?.timer;
+      if (!this.online && this.#wantedSeat && this.#wantedSeat !== message.you.member) {
+        this.askForSeat(this.#wantedSeat);
+      }
       this.table = message;
+      this.#wantedSeat = this.table.seat_requests.find((request) => request.mine)?.member ?? null;
       this.online = true;
       this.deadline = timer ? Date.now() + timer.left * 1000 : 0;
     } else if (message.type === "chat") this.chat = message.lines;

@@ -10,6 +10,7 @@ import { page, section } from "../ui/page.js";
 import { banner } from "./banner.js";
 import { qrCode } from "./invite.js";
 import { lineup } from "./lineup.js";
+import { closedBecause } from "./people.js";
 import { tally } from "./tally.js";
 
 /**
@@ -29,23 +30,28 @@ export function showWall(root, signal, session) {
     root,
     page("lobby wall", [
       banner(session, signal, true),
-      h("div", { class: "box" }, h("h1", {}, t("page.wall.scan")), joinCode(session.table)),
-      h(
-        "div",
-        { class: "column" },
-        section(t("page.lobby.next"), next, lineup(session, signal)),
-        tally(session, signal, h("section", { class: "box" })),
-      ),
+      h("div", { class: "box" }, session.region(h("h1"), heading, signal), joinCode(session, signal)),
+      section(t("page.lobby.next"), next, lineup(session, signal)),
+      tally(session, signal, h("section", { class: "box" })),
     ]),
   );
 }
 
 /** @param {import("../lib/types.js").Snapshot} table */
-export function joinCode({ id, invite }) {
-  return h(
-    "figure",
-    { class: "join-code" },
+function heading(table) {
+  const closed = closedBecause(table);
+  return t(closed ? `page.door.${closed}` : "page.wall.scan");
+}
+
+/**
+ * @param {import("./session.js").Session} session
+ * @param {AbortSignal} signal
+ */
+export function joinCode(session, signal) {
+  /** @param {import("../lib/types.js").Snapshot} table */
+  const draw = ({ id, invite, you }) => [
     qrCode(`api/tables/${id}/qr.svg`, invite.shared),
-    h("figcaption", {}, invite.url),
-  );
+    h("figcaption", {}, you.join_refusal && h("p", {}, t("page.wall.watch")), invite.url),
+  ];
+  return session.region(h("figure", { class: "join-code" }), draw, signal);
 }
