@@ -27,7 +27,16 @@ export function banner(session, signal, bigScreen = false) {
     if (!session.online) return strip({ kind: "offline", text: t("page.reconnecting") });
     return [strip(aboutTheTable(session)), strip(aboutTheGame(session, bigScreen))];
   };
-  return session.region(h("div", { class: "banners", role: "status" }), draw, signal);
+  const strips = session.region(h("div", { class: "banners", role: "status" }), draw, signal);
+  // Toasts appear below the strips, whose buttons they would cover.
+  const reserve = (height = 0) => document.body.style.setProperty("--banners-height", `${height}px`);
+  const observer = new ResizeObserver(() => reserve(strips.offsetHeight));
+  observer.observe(strips);
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+    reserve();
+  });
+  return strips;
 }
 
 /**

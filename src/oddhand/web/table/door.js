@@ -28,6 +28,7 @@ export function showDoor(root, signal, session) {
     session.request("join", { name }).catch((error) => {
       refused ||= error.code === "name_taken";
       redraw(box, draw(session.table));
+      requestAnimationFrame(() => box.querySelector(".own-seats")?.scrollIntoView({ block: "nearest" }));
       throw error;
     }),
   );

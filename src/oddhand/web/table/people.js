@@ -88,7 +88,7 @@ export function others(session, players) {
       return personRow({ member: id, name }, table, {
         notes: [!!plays && !waits && t("page.people.next")],
         controls: [
-          waits && table.you.host && button(t("page.people.swap_in"), swap, { kind: "small" }),
+          waits && table.you.host && button(t("page.people.swap_in"), swap, { kind: "small swap" }),
           personMenu(session, id),
         ],
       });
