@@ -9,9 +9,17 @@ def pytest_configure():
 
     A handler that does nothing serves as well, and is not inherited.
     """
+    _speak_english()
     for name in ("SIGINT", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
+
+
+def _speak_english():
+    """Whatever the machine's language, here and in the programs that tests start."""
+    for name in ("ODDHAND_LANGUAGE", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        os.environ.pop(name, None)
+    os.environ["LANG"] = "C.UTF-8"
 
 
 @pytest.hookimpl(wrapper=True)

@@ -11,7 +11,8 @@ from tests.support.felt import NAMES, Bench, frame_of, played, position
 
 # Draws each frame as a replay does, and gathers all the words that it leads to.
 WORDS_OF = """async (frames) => {
-  const { describeEvent, describeMove } = await import("./static/felt/index.js");
+  const { describeMove } = await import("./static/felt/index.js");
+  const { describeEvent } = await import("./static/felt/sentences.js");
   const felt = document.querySelector(".felt");
   return JSON.parse(frames).flatMap((frame) => {
     const { view, seats } = frame;

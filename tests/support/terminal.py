@@ -7,8 +7,10 @@ import select
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import oddhand
 from oddhand.core.cards import NAMES
 
 DECKS = {"basketball": NAMES, "mixture": NAMES[:40], "angel": (*NAMES[:40], "JS", "QH")}
@@ -42,11 +44,30 @@ def read(path):
     return json.loads(Path(path).read_text(encoding="utf-8"))
 
 
+class Typist:
+    """Standard input that gives its lines, and then the casual bot's move in the saved game."""
+
+    def __init__(self, path, *lines):
+        self.path, self.lines = path, list(lines)
+
+    def isatty(self):
+        return False
+
+    def readline(self, limit):
+        if self.lines:
+            return self.lines.pop(0) + "\n"
+        game = oddhand.replay(read(self.path))
+        return oddhand.bot("casual", seed=1).choose(game.view(game.to_move)).lower() + "\n"
+
+
 class Terminal:
     """oddhand on a pseudo-terminal. `raw` is all that it has written."""
 
-    def __init__(self, command, **environment):
+    def __init__(self, command, size=(24, 80), **environment):
+        import termios
+
         self._keys, device = os.openpty()
+        termios.tcsetwinsize(device, size)
         self.process = subprocess.Popen(
             [sys.executable, "-m", "oddhand", *command.split()],
             stdin=device,
@@ -88,4 +109,18 @@ class Terminal:
 
     def answer(self, prompt, line=""):
         self.expect(prompt)
-        os.write(self._keys, f"{line}\n".encode())
+        self.type(f"{line}\n")
+
+    def type(self, keys):
+        os.write(self._keys, keys.encode())
+
+    def hang_up(self):
+        os.dup2(nowhere := os.open(os.devnull, os.O_RDWR), self._keys)
+        os.close(nowhere)
+
+    def wait(self):
+        """The exit status. The output is read meanwhile, so that the program is never held up."""
+        with suppress(OSError):
+            while select.select([self._keys], [], [], _PATIENCE)[0] and (data := os.read(self._keys, 65536)):
+                self._written += data
+        return self.process.wait(_PATIENCE)

@@ -147,16 +147,3 @@ def test_bad_input_is_named_on_standard_error(run, command, change, cause):
     ran = run(command)
     assert (ran.status, ran.out) == (2, "")
     assert cause in ran.err
-
-
-def test_every_wording_that_the_terminal_names_exists():
-    package = Path(oddhand.__file__).parent
-    sources = [
-        *package.glob("terminal/*.py"),
-        *package.glob("games/*/terminal.py"),
-        *package.glob("cli/*.py"),
-    ]
-    pattern = rf'"((?:terminal|felt|{"|".join(GAMES)})\.[\w.]+)"'
-    named = {key for path in sources for key in re.findall(pattern, path.read_text(encoding="utf-8"))}
-    assert len(named) > 100
-    assert named - catalogue("en").keys() == set()

@@ -1,6 +1,7 @@
 """Real processes, on a terminal and on pipes."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,9 +10,14 @@ import pytest
 
 import oddhand
 from oddhand.games.scene import card
+from tests.support.games import positions
 from tests.support.terminal import Terminal, read, stacked, write
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+
+PROMPT = "(? for help)"
+EDITOR = "\x1b[?2004h"  # The line editor has taken the keyboard.
+UP, LEFT = "\x1b[A", "\x1b[D"
 
 
 def test_people_at_one_keyboard_never_find_each_others_cards_on_the_screen():
@@ -64,7 +70,73 @@ def test_the_sheet_waits_to_be_read_and_a_review_is_offered_in_plain_text_with_n
         terminal.expect("Type y")
         terminal.answer("Review it now?", "n")
         assert terminal.process.wait(60) == 0
-    assert terminal.raw == terminal.text
+    assert set(re.findall(r"\x1b\[([\d;]*)m", terminal.raw)) <= {"0"}  # The line editor resets the style.
+
+
+def test_a_line_can_be_edited_completed_recalled_and_pasted():
+    with Terminal("play basketball --players 2 --seed 1 --pace 0 --save out.json") as terminal:
+        pasted = "\x1b[200~flip 3\rtake 4\x1b[201~"
+        for keys in (f"drw{LEFT}a", "swap 1", UP + UP, f"{UP}{UP}\x7f2", "dr\t", pasted):
+            terminal.answer(EDITOR, keys)
+        terminal.expect(EDITOR)
+        terminal.type("\x04")
+        assert terminal.wait() == 0
+    events = oddhand.replay(read("out.json")).view(0).history
+    own = [(event["type"], event.get("slot")) for event in events if event.get("seat") == 0]
+    draw = ("draw", None)
+    assert own == [draw, ("swap", 1), draw, ("swap", 2), draw, ("flip", 3), ("take", 4)]
+
+
+def test_up_does_not_bring_back_what_another_person_typed():
+    with Terminal(
+        f"play --resume {write(stacked('mixture', ['2C 9H', '3D 8S']))} --names Ann,Bo"
+    ) as terminal:
+        terminal.answer("Ann, press Enter")
+        terminal.answer("Ann>", "pass 2C")
+        terminal.answer("Bo, press Enter", UP)
+        terminal.answer("Bo>", UP)
+        terminal.expect("What you can type")
+        assert "2C" not in terminal.screen
+
+
+@pytest.mark.parametrize(
+    ("size", "variables"),
+    [
+        ((0, 0), {"COLUMNS": ""}),
+        ((1, 1), {"COLUMNS": ""}),
+        ((3, 9), {"COLUMNS": "0", "LINES": "0"}),
+        ((500, 5000), {"COLUMNS": "wide"}),
+        ((24, 80), {"TERM": "dumb"}),
+        ((24, 80), {"TERM": "", "PYTHONIOENCODING": "ascii"}),
+    ],
+)
+def test_any_terminal_will_do(size, variables):
+    with Terminal("play basketball --seed 1 --pace 0 --save out.json", size, **variables) as terminal:
+        for line in ("?", "♥", "draw", "quit"):
+            terminal.answer("help)", line)
+        assert terminal.wait() == 0
+    assert "Traceback" not in terminal.raw and read("out.json")["moves"][-1] == "draw"
+    assert variables.get("TERM") != "dumb" or "\x1b" not in terminal.raw
+
+
+def test_a_closed_window_loses_nothing_and_ends_quietly():
+    with Terminal("play basketball --seed 1 --pace 0 --save out.json") as terminal:
+        terminal.answer(PROMPT, "draw")
+        terminal.expect(PROMPT)
+        terminal.hang_up()
+        assert terminal.process.wait(60) in (0, 1)
+    assert read("out.json")["moves"][-1] == "draw"
+
+
+@pytest.mark.parametrize(("answer", "is_shown"), [("", False), ("n", True)])
+def test_a_player_who_is_out_can_skip_to_the_result(answer, is_shown):
+    games = (game for seed in range(99) for game in positions(("mixture", 4, {"stack": 9}), seed))
+    game = next(game for game in games if not game.is_over and game.view(0).status[0] == "out")
+    with Terminal(f"play --resume {write(game.record())} --pace {0 if is_shown else 60}") as terminal:
+        terminal.expect("You are out")
+        terminal.answer("Skip to the result?", answer)
+        terminal.expect("Final standings")
+    assert (": the score" in terminal.text.partition("You are out")[2]) == is_shown
 
 
 def test_cards_are_coloured_by_suit_on_a_terminal():

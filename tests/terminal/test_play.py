@@ -8,23 +8,9 @@ from oddhand import bots
 from oddhand.core.spec import GameSpec
 from oddhand.games import GAMES
 from oddhand.games.scene import card, cards
-from tests.support.terminal import read, stacked, write
+from tests.support.terminal import Typist, read, stacked, write
 
 ROWS = ["KC KD KH KS QC 2C 2D 2H 2S 3C", "9C 9D 9H 9S 8C 4C 4D 4H 4S 5C"]
-
-
-class Typist:
-    """Standard input that answers each prompt with the casual bot's move in the saved game."""
-
-    def __init__(self, path):
-        self.path = path
-
-    def isatty(self):
-        return False
-
-    def readline(self, limit):
-        game = oddhand.replay(read(self.path))
-        return oddhand.bot("casual", seed=1).choose(game.view(game.to_move)).lower() + "\n"
 
 
 def play_out(run, options, **more):
@@ -65,7 +51,7 @@ def test_the_guided_deal_is_one_deal_with_tips_that_fit_a_keyboard(run, name):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_game_without_its_own_looks_is_playable(run, name, monkeypatch):
     part = GameSpec.part
-    monkeypatch.setattr(GameSpec, "part", lambda spec, kind: None if kind == "terminal" else part(spec, kind))
+    monkeypatch.setattr(GameSpec, "part", lambda spec, kind: None if kind == "text" else part(spec, kind))
     one_deal = " ".join(f"--rule {key}={value}" for key, value in GAMES[name].one_deal.items())
     ran, _ = play_out(run, f"{name} --seed 1 {one_deal}")
     assert "Your turn:" in ran.out and "┌" not in ran.out
@@ -108,6 +94,19 @@ def test_the_dealer_is_warned_of_a_lone_player_and_sees_what_passing_cost(run):
     assert cards(game.view(1).hand) not in said
 
 
+def test_an_uncalled_bet_is_returned_and_makes_no_side_pot(run):
+    game = oddhand.new("mixture", players=2, dealer=0, seed=1, rules={"stack": 20, "deals": 2})
+    for move in ("basta 1", "basta 2", "play 1", "play 2", "bet 17"):
+        game.play(move)
+    assert game.scores == [15, 0]
+    file = write(game.record())
+    said = run(f"play --resume {file}", "allin").said
+    assert "takes 38 chips. 2 chips that nobody matched are returned to Bot 1." in said
+    assert "Side pot" not in said
+    said = run(f"play --resume {file}", "fold").said
+    assert "Bot 1 takes 8 chips. 17 chips that nobody matched are returned to Bot 1." in said
+
+
 def test_help_and_slips_change_nothing(run):
     ran = run("play basketball --seed 1 --save out.json", "?", "", "rules", "fish", "x" * 10_000, "q", "draw")
     assert ran.out.count("What you can type") == 2
@@ -141,7 +140,9 @@ def test_a_hint_ranks_moves_and_a_strong_bot_plays_once_compiled(run):
     game = oddhand.new("angel", seed=3, dealer=3, rules={"opening": "seen", "max_rounds": 1})
     best = oddhand.hint(game.view(0), seed=3)[0]
     said = run(f"play --resume {write(game.record())} --seed 3 --bots strong", "hint", best.move).said
-    assert f"Chance to win {best.move} {best.chance:.0%} {best.text}" in said
+    assert (
+        f"Chance to win {best.move} {best.chance:.0%} ±{max(1, round(100 * best.margin))} {best.text}" in said
+    )
     assert "Bot 3 discards" in said and "compiled" not in said
 
 

@@ -4,8 +4,8 @@ import pytest
 
 import oddhand
 from oddhand.core.errors import MoveError
+from oddhand.games.scene import Scene, display_of
 from oddhand.terminal.shorthand import understand
-from oddhand.terminal.telling import looks_of, scene_of
 from tests.support.games import SETTINGS, positions, setting_id
 from tests.support.terminal import stacked
 
@@ -19,7 +19,7 @@ FIRST = stacked("mixture", ["2C 9H", "3C 4C"])
 
 def meaning(game, typed):
     view = game.view(game.to_move)
-    return understand(view, typed, looks_of(game.spec).aliases(scene_of(view, [""] * game.players)))
+    return understand(view, typed, display_of(game.spec).aliases(Scene(view.to_dict(compact=True), [])))
 
 
 @pytest.mark.parametrize(

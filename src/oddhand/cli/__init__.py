@@ -1,4 +1,4 @@
-"""The command line: one module for each command."""
+"""The command line."""
 
 import io
 import os
@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from oddhand.cli import lab, play, replay, review, rules, score, serve
+from oddhand.cli import lab, play, records, rules, serve
 from oddhand.core.errors import OddhandError
 
 app = typer.Typer(
@@ -21,9 +21,9 @@ app.callback(
 app.command("serve")(serve.serve)
 app.command("play")(play.play)
 app.command("rules")(rules.rules)
-app.command("score")(score.score)
-app.command("replay")(replay.replay)
-app.command("review")(review.review)
+app.command("score")(rules.score)
+app.command("replay")(records.replay)
+app.command("review")(records.review)
 app.command("simulate")(lab.simulate)
 app.command("compare")(lab.compare)
 app.command("tournament")(lab.tournament)

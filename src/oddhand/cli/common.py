@@ -27,6 +27,10 @@ RuleChanges = Annotated[
     ),
 ]
 RulesFile = Annotated[Path | None, typer.Option("--rules", metavar="FILE", help="House rules saved as TOML.")]
+Language = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", envvar="ODDHAND_LANGUAGE", help="en or ru.", show_default="your system's"),
+]
 
 
 def split_rule(change: str) -> tuple[str, str]:

@@ -1,15 +1,23 @@
 """`oddhand play`: a game in the terminal."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib import resources
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+import oddhand
 from oddhand import games
-from oddhand.cli.common import OptionalGameName, Players, RuleChanges, RulesFile, Seed, rules_from
-from oddhand.cli.records import open_record
+from oddhand.cli.common import Language, OptionalGameName, Players, RuleChanges, RulesFile, Seed, rules_from
+from oddhand.cli.records import open_record, show_review
 from oddhand.core import house_rules
-from oddhand.core.errors import OddhandError
+from oddhand.core.errors import OddhandError, RuleError, unknown
+from oddhand.core.files import parse_json
+from oddhand.core.options import plain_key
+from oddhand.core.shuffling import shuffler_for
+from oddhand.core.spec import GameSpec
 
 Bots = Annotated[
     str | None,
@@ -51,47 +59,70 @@ def play(
     resume: Resume = None,
     latest: Latest = False,
     pace: Pace = 0.6,
+    language: Language = None,
 ) -> None:
     """Play in the terminal, against bots or with others at this keyboard."""
-    from oddhand.terminal import saves, setups
-    from oddhand.terminal.session import Manner, Session
+    from oddhand.terminal.lineup import Lineup, LineupFlags
+    from oddhand.terminal.saves import SaveFile, latest_unfinished
+    from oddhand.terminal.screen import in_language
+    from oddhand.terminal.session import Session
 
-    wishes = setups.Wishes(humans, _listed(bots), _listed(names), seed)
+    speaking = in_language(language)
+    flags = LineupFlags(humans, _listed(bots), _listed(names), seed)
     setting_flags = {"--players": players, "--preset": preset, "--rule": rule or None, "--rules": rules}
     spec = None if game is None else games.find(game)
-    file = saves.SaveFile()
+    file = SaveFile()
     if resume or latest:
         _refuse("A saved game keeps its table and rules", setting_flags | {"--guided": guided or None})
-        path = resume or saves.latest_unfinished(spec.name if spec else None)
+        path = resume or latest_unfinished(spec.name if spec else None)
         record, played = open_record(str(path.absolute()))
         if spec not in (None, played.spec):
             raise OddhandError(f"{str(path)!r} holds a game of {played.name}, not {game}.")
-        company = setups.resumed(record, played, wishes)
+        lineup = flags.resumed_lineup(record, played.players)
+        played.shuffler = shuffler_for(lineup.seed)
         # A record from elsewhere is left as it is, and the game goes on in a new file.
-        is_ours = saves.saved_company(record, played.players) is not None
-        file = saves.SaveFile(path if is_ours else None, record)
+        file = SaveFile(path if Lineup.saved_in(record, played.players) else None, record)
     elif spec is None and (guided or rules is None):
         raise OddhandError(f"Name a game: {', '.join(games.GAMES)}. For example: oddhand play angel --guided")
     elif spec and guided:
         _refuse(
             "The guided deal is fixed", setting_flags | {"--bots": bots, "--humans": humans, "--seed": seed}
         )
-        played, company = setups.guided(spec, wishes.names)
+        guide = _guided_deal(spec)
+        played = oddhand.new(spec.name, **guide)
+        lineup = replace(replace(flags, humans=1, seed=guide["seed"]).lineup(played.players), guided=True)
     else:
         saved = house_rules.read(rules) if rules else None
         spec = spec or games.settle(None, None, None, saved).spec
         if players is None and not (saved and saved.players is not None):
-            players = wishes.seats_needed(spec)
-        chosen = {**setups.preset_rules(spec, preset), **(saved.rules if saved else {}), **rules_from(rule)}
-        played, company = setups.fresh(games.settle(spec.name, players, chosen, saved), wishes)
+            players = flags.seats_needed(spec)
+        chosen = {**_preset_rules(spec, preset), **(saved.rules if saved else {}), **rules_from(rule)}
+        setting = games.settle(spec.name, players, chosen, saved)
+        played = oddhand.new(spec.name, setting.players, seed, setting.options.to_dict())
+        lineup = flags.lineup(played.players)
     if save:
         file.move_to(save)
-    session = Session(played, company, file, Manner(pace, show_row))
-    session.run()
-    if session.wants_review():
-        from oddhand.cli.review import show_review
+    with speaking:
+        session = Session(played, lineup, file, pace, show_row)
+        session.run()
+        if session.wants_review():
+            show_review(lineup.record_keys(is_over=True), session.game, lineup.seed)
 
-        show_review({**session.game.record(), "names": company.names}, company.seed)
+
+def _preset_rules(spec: GameSpec, name: str | None) -> Mapping[str, Any]:
+    if name is None:
+        return {}
+    if plain_key(name) not in spec.presets:
+        raise RuleError(unknown("preset", name, spec.presets))
+    return spec.presets[str(plain_key(name))]
+
+
+def _guided_deal(spec: GameSpec) -> Any:
+    """The arguments of `oddhand.new` for the deal that the page teaches with."""
+    file = resources.files("oddhand") / "web" / "games" / f"{spec.name}.guide.json"
+    if not file.is_file():
+        raise RuleError(f"{spec.name} has no guided deal. `oddhand rules {spec.name}` explains it.")
+    return parse_json(file.read_bytes())
 
 
 def _listed(text: str | None) -> list[str]:

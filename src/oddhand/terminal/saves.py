@@ -14,15 +14,10 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from oddhand.bots import LEVELS
 from oddhand.core import files
-from oddhand.core.errors import FileError, OddhandError, RecordError
+from oddhand.core.errors import FileError, OddhandError
 from oddhand.core.game import Game
-from oddhand.core.options import whole_number
-from oddhand.names import given_names
-from oddhand.terminal.company import HUMAN, Company, fill_names
-
-_KEY = "terminal"
+from oddhand.terminal.lineup import RECORD_KEY, Lineup
 
 
 class SaveFile:
@@ -34,17 +29,11 @@ class SaveFile:
         self._other_keys = dict(record or {})
         self._held = _contents(path) if path and record else None
 
-    def write(self, game: Game, company: Company) -> None:
+    def write(self, game: Game, lineup: Lineup) -> None:
         """Save in the present file. If that is not possible, `path` moves to a new one."""
         record = game.record()
-        seating = {
-            "seats": company.levels,
-            "seed": company.seed,
-            "guided": company.guided,
-            "over": game.is_over,
-        }
         others = {key: value for key, value in self._other_keys.items() if key.strip().lower() not in record}
-        text = json.dumps({**record, **others, "names": company.names, _KEY: seating}) + "\n"
+        text = json.dumps({**record, **others, **lineup.record_keys(game.is_over)}) + "\n"
         if self.path and self._is_ours(self.path):
             with suppress(FileError):
                 return self._put(self.path, text)
@@ -82,24 +71,11 @@ class SaveFile:
         self.path, self._held = path, text.encode()
 
 
-def saved_company(record: Mapping[str, Any], players: int) -> Company | None:
-    """None for a record that was not saved from the terminal."""
-    seating = record.get(_KEY)
-    if not isinstance(seating, dict):
-        return None
-    seats = seating.get("seats")
-    levels = [str(level).strip().lower() for level in seats] if isinstance(seats, list) else []
-    if len(levels) != players or not set(levels) <= {HUMAN, *LEVELS}:
-        raise RecordError(f"The record's {_KEY}.seats must list {players} of: {', '.join([HUMAN, *LEVELS])}.")
-    names = fill_names(levels, given_names(record, players))
-    return Company(levels, names, whole_number(seating.get("seed")), seating.get("guided") is True)
-
-
 def latest_unfinished(game: str | None) -> Path:
     saves = sorted(_folder().glob(f"{game or '*'}-*.json"), key=lambda path: -path.stat().st_mtime_ns)
     for path in saves:
         with suppress(OddhandError, LookupError, TypeError):
-            if not files.read_json(path)[_KEY]["over"]:
+            if not files.read_json(path)[RECORD_KEY]["over"]:
                 return path
     raise FileError(
         f"There is no unfinished {game or 'saved'} game in {str(_folder())!r}. "

@@ -3,19 +3,24 @@
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from oddhand.core.errors import OddhandError, unknown
 from oddhand.games.scene import SUIT_SYMBOLS, Aside, Block, Grid, Heading, Notice, Place, Spread, card
+from oddhand.words import LANGUAGES, entry, language_in, speaking, user_language
 
-_WIDEST = 100
-_PLACE_WIDTH = 8
+_NARROWEST, _WIDEST = 20, 100
+_CARD_WIDTH = 5
+# Each stand-in is one character, so that columns and colours stay in place.
 _ASCII = str.maketrans(
     {symbol: letter for letter, symbol in SUIT_SYMBOLS.items()}
-    | dict(zip("┌┐└┘─│░“”", '++++-|#""', strict=True))
+    | dict(zip("┌┐└┘─│░“”«»„—–−№★×…", '++++-|#"""""---#*x.', strict=True))
 )
 _COLOURS = {"♦♥": "red on bright_white", "♣♠": "black on bright_white"}
 _BACK = "blue"
@@ -25,6 +30,25 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"
 
 
+def in_language(asked: str | None) -> AbstractContextManager[None]:
+    """Word the output in the language asked for, or else the user's, if the output has its letters."""
+    language = language_in(asked) if asked else user_language()
+    if language not in LANGUAGES:
+        raise OddhandError(unknown("language", asked, LANGUAGES))
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    try:
+        with speaking(language):
+            entry("terminal.help").encode(encoding)
+    except UnicodeError:
+        if asked:
+            remedy = "Set PYTHONIOENCODING=utf-8, or use --language en."
+            raise OddhandError(
+                f"The output's encoding, {encoding}, cannot show {language}. {remedy}"
+            ) from None
+        language = "en"
+    return speaking(language)
+
+
 class Screen:
     """Standard output. All text is shown as it stands: none of it is markup."""
 
@@ -32,6 +56,9 @@ class Screen:
         # Rich keeps bold and dim under NO_COLOR; plain text is the safer reading.
         colours = None if os.environ.get("NO_COLOR") else "auto"
         self._console = Console(markup=False, highlight=False, emoji=False, color_system=colours)  # type: ignore[arg-type]
+        if self._console.width < 1:
+            self._console.width = 80  # Rich would print nothing at all.
+        self.is_coloured = self._console.color_system is not None
         self._is_ascii = self._console.legacy_windows or self._console.options.ascii_only
         self._is_after_gap = False
 
@@ -40,11 +67,16 @@ class Screen:
         """Whether someone watches the output as it comes."""
         return self._console.is_terminal
 
+    @property
+    def moves_cursor(self) -> bool:
+        """Whether the terminal understands escape codes."""
+        return self.is_live and not (self._console.is_dumb_terminal or self._console.legacy_windows)
+
     def show(self, *blocks: Block) -> None:
         self.show_all(blocks)
 
     def show_all(self, blocks: Iterable[Block]) -> None:
-        width = min(self._console.width, _WIDEST)
+        width = min(max(self._console.width, _NARROWEST), _WIDEST)
         for block in blocks:
             for line in self._lines(block, width):
                 line.rstrip()
@@ -90,7 +122,6 @@ class Screen:
 
     def _text(self, words: str, style: str = "") -> Text:
         text = Text(words.translate(_ASCII) if self._is_ascii else words, style)
-        # Each ASCII stand-in is one character, so the places found in `words` hold for both.
         for suits, colour in _COLOURS.items():
             for found in re.finditer(rf"(?<=│) *\w+[{suits}] *(?=│)|\w+[{suits}]", words):
                 text.stylize(f"not bold not dim {colour}", *found.span())
@@ -110,10 +141,11 @@ class Screen:
 
     def _spread(self, spread: Spread, width: int) -> list[Text]:
         drawn = [_draw(place) for place in spread.places]
-        per_row = max(1, width // _PLACE_WIDTH)
+        step = max([_CARD_WIDTH + 2, *(len(parts[0]) for parts in drawn if parts[0])]) + 1
+        per_row = max(1, width // step)
         rows = [drawn[start : start + per_row] for start in range(0, len(drawn), per_row)]
         lines = (
-            "".join(part.ljust(_PLACE_WIDTH) for part in parts)
+            "".join(part.ljust(max(_CARD_WIDTH + 2, len(part)) + 1) for part in parts)
             for row in rows
             for parts in zip(*row, strict=True)
         )
@@ -124,6 +156,7 @@ def _draw(place: Place | None) -> tuple[str, str, str]:
     if place is None:
         return "", "", ""
     is_shown = place.card and place.face_up
-    face = f"{card(place.card) if place.card else '':{' ' if is_shown else '░'}^5}"
+    width = max(_CARD_WIDTH, len(place.caption), len(str(place.label)) + 2)
+    face = f"{card(place.card) if place.card else '':{' ' if is_shown else '░'}^{width}}"
     label = f" {place.label} " if place.label != "" else ""
-    return f"┌{place.caption:─^5}┐", f"│{face}│", f"└{label:─^5}┘"
+    return f"┌{place.caption:─^{width}}┐", f"│{face}│", f"└{label:─^{width}}┘"

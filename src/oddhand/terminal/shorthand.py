@@ -46,7 +46,9 @@ def understand(view: View, typed: str, aliases: Mapping[str, str]) -> str:
     try:
         return notation.write(view.known, read_move(notation, view.known, typed))
     except MoveError as error:
-        raise MoveError(str(error).rpartition(f" Seat {view.seat} may play")[0] or str(error)) from None
+        # The prompt lists the legal moves already.
+        refusal = str(error).rpartition(f" Seat {view.seat} may play")[0] or str(error)
+        raise MoveError(say("terminal.illegal", refusal=refusal)) from None
 
 
 def _split(text: str) -> tuple[str, str]:

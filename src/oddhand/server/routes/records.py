@@ -19,6 +19,7 @@ from oddhand.core.files import parse_json
 from oddhand.core.game import Game
 from oddhand.core.record import replay_steps
 from oddhand.games import find, settle
+from oddhand.games.sentences import Transcript
 from oddhand.names import safe_name
 from oddhand.server import storage
 from oddhand.server.identity import digest
@@ -78,12 +79,14 @@ async def views(request: Request) -> Response:
     seat = requests.whole_number(request, "seat", record["players"] - 1)
     start = requests.whole_number(request, "start", total) or 0
     count = requests.whole_number(request, "count", VIEWS_PER_REQUEST) or VIEWS_PER_REQUEST
+    worded = requests.whole_number(request, "sentences", 1)
 
     def page() -> bytes:
-        games = islice(replay_steps(record, find), start, start + count)
-        return to_json(
-            {"start": start, "total": total, "views": [g.view(seat).to_dict(compact=True) for g in games]}
-        )
+        seen = [game.view(seat) for game in islice(replay_steps(record, find), start, start + count)]
+        answer = {"start": start, "total": total, "views": [view.to_dict(compact=True) for view in seen]}
+        if worded:
+            answer["sentences"] = [json.loads(text) for text in map(Transcript().to_json, seen)]
+        return to_json(answer)
 
     return Response(await _off_the_loop(request, page), media_type="application/json")
 

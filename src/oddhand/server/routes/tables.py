@@ -99,6 +99,7 @@ async def _attend(socket: WebSocket, connection: Connection, services: Services)
         raise Refusal("bad_message", "The first message must be hello.")
     connection.person = None if hello.screen else person_of(hello.token)
     connection.background = hello.background
+    connection.wants_sentences = hello.sentences
     async with services.tables.visit(socket.path_params["table"]) as table:
         await dispatch.arrive(table, connection, hello.claim)
         beating = asyncio.create_task(_beat(connection, services.limits.beat_seconds))

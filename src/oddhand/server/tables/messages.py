@@ -69,6 +69,7 @@ class Hello(Message):
     type: Literal["hello"]
     token: str = ""
     screen: bool = False
+    sentences: bool = False
     background: bool = False
     claim: str | None = None
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic_core import to_json
 
+from oddhand.core.view import View
 from oddhand.server.limits import QUEUED_FRAMES
 from oddhand.server.refusals import Refusal
 from oddhand.server.tables.state import CurrentGame, Match, Member, TableState
@@ -31,6 +32,7 @@ class Connection:
         # The member whose seat this browser has asked for.
         self.asks_for: str | None = None
         self.last_chat_line: int | None = None
+        self.wants_sentences = False
         self.closed = False
         self._frames: deque[str] = deque()
         self._has_frames = asyncio.Event()
@@ -123,7 +125,7 @@ class Snapshots:
             (request, table.presence.approvers(state, request))
             for request in table.presence.seat_requests(state)
         ]
-        self._views: dict[int | None, str] = {}
+        self._views: dict[int | None, tuple[View, str]] = {}
         self._common = {
             "type": "table",
             "id": state.id,
@@ -166,8 +168,10 @@ class Snapshots:
             "left_as": known.id if known and known.left else None,
             "seat_requests": self._requests_for(connection, member),
         }
-        game = self._game_for(state.game, match, member) if state.game and match else "null"
-        connection.send(_encode_with({**self._common, **own}, "game", game))
+        game = "null"
+        if state.game and match:
+            game = self._game_for(state.game, match, member, connection.wants_sentences)
+        connection.send(_encode_with({**self._common, **own}, game=game))
         self._send_chat(connection, member)
 
     def _requests_for(self, connection: Connection, member: Member | None) -> list[dict[str, Any]]:
@@ -215,12 +219,12 @@ class Snapshots:
             "guided": current.guide_seed is not None,
         }
 
-    def _game_for(self, current: CurrentGame, match: Match, member: Member | None) -> str:
+    def _game_for(self, current: CurrentGame, match: Match, member: Member | None, worded: bool) -> str:
         seat = current.seat_of(member)
         if seat not in self._views:
-            self._views[seat] = match.game.view(seat).to_json(
-                compact=True, look=self._state.settings.open_look
-            )
+            view = match.game.view(seat)
+            self._views[seat] = view, view.to_json(compact=True, look=self._state.settings.open_look)
+        view, view_json = self._views[seat]
         playing = seat is not None and not (current.paused or current.seats[seat].stand_in)
         can_move = playing and not current.over and match.game.to_move == seat and not self._table.clocks.hold
         game = {
@@ -231,9 +235,11 @@ class Snapshots:
             # Big screens and visitors follow the host to the lobby.
             "at_result": (member.id if member else self._state.host) in current.at_result,
         }
-        return _encode_with(game, "view", self._views[seat])
+        if worded:
+            return _encode_with(game, view=view_json, sentences=match.transcripts[seat].to_json(view))
+        return _encode_with(game, view=view_json)
 
 
-def _encode_with(fields: dict[str, Any], key: str, encoded: str) -> str:
-    """With one more key, whose value is JSON already. A view's history is kept that way."""
-    return f'{encode(fields)[:-1]},"{key}":{encoded}}}'
+def _encode_with(fields: dict[str, Any], **encoded: str) -> str:
+    """With more keys, whose values are JSON already. A view's history is kept that way."""
+    return encode(fields)[:-1] + "".join(f',"{key}":{value}' for key, value in encoded.items()) + "}"

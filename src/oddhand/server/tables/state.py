@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -11,6 +12,7 @@ from pydantic import BaseModel, Field
 import oddhand
 from oddhand.core.game import Game
 from oddhand.core.state import SPECTATOR
+from oddhand.games.sentences import Transcript
 from oddhand.server.refusals import refused_as
 
 Rules = dict[str, Any]
@@ -200,6 +202,7 @@ class Match:
     just_ended: str | None = None
     # How many moves had been made when the present turn began. A turn is one seat's run of moves.
     turn_began: int = 0
+    transcripts: dict[int | None, Transcript] = field(default_factory=lambda: defaultdict(Transcript))
 
     @classmethod
     async def replayed(

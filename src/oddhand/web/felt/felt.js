@@ -10,6 +10,7 @@ import { lastResult, rewind } from "./history.js";
 import { isBusyElsewhere, listen, nextControl } from "./input.js";
 import { chooseLayout, enlarge } from "./layout.js";
 import { findSpot, measureSpots, startMotions } from "./motion.js";
+import { describeEvent } from "./sentences.js";
 import { describeResult, drawSheet, drawSheetTab } from "./sheet.js";
 import { drawEnlarged, drawTable } from "./table.js";
 
@@ -160,7 +161,7 @@ export class Felt {
     const focused = document.activeElement;
     const hadFocus = [this.#root, this.#handlers.lesson].some((part) => part?.contains(focused));
     const request = this.#draw(scene);
-    const sentences = events.map((event) => this.#renderer.describeEvent(event, scene.view, scene.names));
+    const sentences = events.map((event) => describeEvent(scene.view, event, scene.names));
 
     const asked = request && `${this.#position} ${request}`;
     const isNew = Boolean(asked) && asked !== this.#asked;

@@ -1,6 +1,4 @@
-/** Reading a view's history, and putting it into words. */
-
-import { t } from "../lib/words.js";
+/** Reading a view's history. */
 
 /** @typedef {import("./types.js").View} View */
 
@@ -44,16 +42,4 @@ export function rewind(view, ending, renderer) {
   const cut = { ...view, history: view.history.slice(0, end + 1), legal_moves: [], ranges: [] };
   const [{ deal, dealer }] = thisDeal(cut);
   return { ...cut, deal, dealer, ...renderer.freeze(cut, ending) };
-}
-
-/**
- * A sentence about a seat: the wording `key` with its name, or `key.you` for the viewer's own.
- * @param {string} key
- * @param {number} seat
- * @param {View} view
- * @param {string[]} names
- * @param {import("../lib/words.js").Values} [values]
- */
-export function about(key, seat, view, names, values = {}) {
-  return t(seat === view.seat ? `${key}.you` : key, { ...values, name: names[seat] });
 }

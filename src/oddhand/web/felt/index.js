@@ -33,16 +33,6 @@ export async function mountFelt(container, game, handlers = {}) {
 }
 
 /**
- * An event of the view's history as a sentence, or "" if it needs none. The game must have been loaded.
- * @param {import("./types.js").View} view
- * @param {import("./types.js").GameEvent} event
- * @param {string[]} names
- */
-export function describeEvent(view, event, names) {
-  return renderers.get(view.game)?.describeEvent(event, view, names) ?? "";
-}
-
-/**
  * A move in words. The game must have been loaded.
  * @param {string} game
  * @param {string} move

@@ -134,14 +134,3 @@ export function sheetItem(cards, points, reason) {
   const caption = h("span", {}, reason && `${reason} `, h("b", {}, points));
   return h("div", { class: ["felt-item", reason && "bonus"] }, cards, caption);
 }
-
-/**
- * "Ann 120, Bo 96", highest first.
- * @param {number[]} scores
- * @param {string[]} names
- */
-export function listScores(scores, names) {
-  return ranked(scores)
-    .map((seat) => `${names[seat]} ${scores[seat]}`)
-    .join(", ");
-}

@@ -4,8 +4,11 @@
 
 /**
  * One thing that happened, as this seat saw it. Each game adds fields of its own.
- * @typedef {{type: string, move: number, ends?: "trick" | "deal" | null} & Record<string, any>} GameEvent
+ * @typedef {{type: string, move: number, ends?: "trick" | "deal" | null, sentences?: Sentence[]}
+ *   & Record<string, any>} GameEvent
  */
+
+/** @typedef {{key: string, values: Record<string, any>}} Sentence */
 
 /**
  * A view's `to_dict()`. Each game adds fields of its own.
@@ -138,7 +141,6 @@
  * @property {(event: GameEvent, view: View) => Motion[]} motions
  * @property {(ending: GameEvent) => Motion[]} [sweep] Clears a finished trick away.
  * @property {(ending: GameEvent, scene: Scene) => {title: string, body: Child}} sheet
- * @property {(event: GameEvent, view: View, names: string[]) => string} describeEvent
  * @property {(move: string) => string} describeMove
  * @property {GuideStep[]} [guide]
  */

@@ -2,7 +2,7 @@
 
 import { fan } from "../felt/pieces.js";
 import { guide } from "./angel/guide.js";
-import { describeEvent, describeMove, sheet } from "./angel/report.js";
+import { describeMove, sheet } from "./angel/report.js";
 import { draw, freeze, motions, sweep } from "./angel/table.js";
 
 /** @type {import("../felt/types.js").Renderer} */
@@ -21,7 +21,6 @@ export default {
   motions,
   sweep,
   sheet,
-  describeEvent,
   describeMove,
   guide,
 };

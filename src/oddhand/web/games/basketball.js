@@ -2,7 +2,7 @@
 
 import { fan } from "../felt/pieces.js";
 import { guide } from "./basketball/guide.js";
-import { describeEvent, describeMove, sheet } from "./basketball/report.js";
+import { describeMove, sheet } from "./basketball/report.js";
 import { draw, freeze, motions } from "./basketball/table.js";
 
 /** @type {import("../felt/types.js").Renderer} */
@@ -19,7 +19,6 @@ export default {
   freeze,
   motions,
   sheet,
-  describeEvent,
   describeMove,
   guide,
 };

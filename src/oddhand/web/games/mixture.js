@@ -3,7 +3,7 @@
 import { fan } from "../felt/pieces.js";
 import { guide } from "./mixture/guide.js";
 import { motions } from "./mixture/motions.js";
-import { describeEvent, describeMove, sheet } from "./mixture/report.js";
+import { describeMove, sheet } from "./mixture/report.js";
 import { draw, freeze } from "./mixture/table.js";
 
 /** @type {import("../felt/types.js").Renderer} */
@@ -20,7 +20,6 @@ export default {
   freeze,
   motions,
   sheet,
-  describeEvent,
   describeMove,
   guide,
 };

@@ -63,7 +63,8 @@ export class Connection {
     socket.onopen = async () => {
       // Without a token no hello goes out, and the silence brings another try.
       const token = await myToken().catch(() => null);
-      if (token && this.#socket === socket) this.#send({ type: "hello", token, ...this.hello });
+      if (token && this.#socket === socket)
+        this.#send({ type: "hello", token, sentences: true, ...this.hello });
     };
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#retry();

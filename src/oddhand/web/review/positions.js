@@ -1,3 +1,4 @@
+import { attachSentences } from "../felt/sentences.js";
 import { ask } from "../lib/api.js";
 
 const BATCH = 25;
@@ -8,7 +9,7 @@ const BATCHES_KEPT = 20;
  * @param {string} record
  */
 export function positions(record) {
-  /** @type {Map<string, Promise<{views: import("../felt/types.js").View[]}>>} */
+  /** @type {Map<string, Promise<{views: import("../felt/types.js").View[], sentences: any[]}>>} */
   const batches = new Map();
   /**
    * The view after `index` moves.
@@ -17,13 +18,14 @@ export function positions(record) {
    */
   return async (index, seat) => {
     const start = index - (index % BATCH);
-    const path = `records/${record}/views?start=${start}&count=${BATCH}${seat === null ? "" : `&seat=${seat}`}`;
+    const path = `records/${record}/views?sentences=1&start=${start}&count=${BATCH}${seat === null ? "" : `&seat=${seat}`}`;
     const batch = batches.get(path) ?? ask(path);
     batches.delete(path);
     if (batches.size >= BATCHES_KEPT) batches.delete([...batches.keys()][0]);
     batches.set(path, batch);
     try {
-      return (await batch).views[index - start];
+      const { views, sentences } = await batch;
+      return attachSentences(views[index - start], sentences[index - start]);
     } catch (error) {
       batches.delete(path);
       throw error;

@@ -1,6 +1,6 @@
 /** The moves of a game in sentences, as one seat saw them. */
 
-import { describeEvent } from "../felt/index.js";
+import { describeEvent } from "../felt/sentences.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { feed } from "../ui/frame.js";

@@ -1,5 +1,6 @@
 /** One table as this browser knows it: the latest snapshot and chat, and the way to ask for changes. */
 
+import { attachSentences } from "../felt/sentences.js";
 import { Connection } from "../lib/connection.js";
 import { redraw } from "../lib/dom.js";
 import { report } from "../ui/notices.js";
@@ -110,6 +111,7 @@ export class Session extends EventTarget {
       if (!this.online && this.#wantedSeat && this.#wantedSeat !== message.you.member) {
         this.askForSeat(this.#wantedSeat);
       }
+      if (message.game) attachSentences(message.game.view, message.game.sentences);
       this.table = message;
       this.#wantedSeat = this.table.seat_requests.find((request) => request.mine)?.member ?? null;
       this.online = true;

@@ -1,6 +1,6 @@
 /** The steps of a first round of Angel. */
 
-import { itemiseTrick } from "./report.js";
+import { describeEvent } from "../../felt/sentences.js";
 import { lastTrick } from "./table.js";
 
 /** @type {import("../../felt/types.js").GuideStep[]} */
@@ -13,7 +13,10 @@ export const guide = [
   {
     id: "bonus",
     spot: ({ view }) => lastTrick(view)?.bonus > 0 && "previous",
-    values: ({ view }) => ({ trick: itemiseTrick(lastTrick(view) ?? {}) }),
+    values: ({ view, names }) => {
+      const trick = lastTrick(view);
+      return { trick: trick ? describeEvent(view, trick, names, "angel.trick") : "" };
+    },
   },
   { id: "angel", spot: ({ view }) => view.hand.includes("QH") && "held:QH" },
   { id: "devil", spot: ({ view }) => view.hand.includes("JS") && "held:JS" },

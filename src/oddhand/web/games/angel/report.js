@@ -1,11 +1,10 @@
-/** Angel in words: the log, the moves and the score sheet. */
+/** Angel in words: the moves and the score sheet. */
 
-import { cardName, theCard } from "../../felt/cards.js";
-import { about } from "../../felt/history.js";
+import { theCard } from "../../felt/cards.js";
 import { cardRow, figure, signed } from "../../felt/pieces.js";
-import { listScores, ranked, sheetItem, sheetRow } from "../../felt/sheet.js";
+import { ranked, sheetItem, sheetRow } from "../../felt/sheet.js";
 import { h } from "../../lib/dom.js";
-import { listOf, t } from "../../lib/words.js";
+import { t } from "../../lib/words.js";
 
 /** @typedef {import("../../felt/types.js").Renderer} Renderer */
 /** @typedef {Record<string, any>} Trick */
@@ -17,41 +16,6 @@ export function describeMove(move) {
   const [verb, named] = move.split(" ");
   if (/^\d$/.test(named)) return t("angel.move.blind", { place: named });
   return t(`angel.move.${verb}`, { card: theCard(named, SPECIAL) });
-}
-
-/**
- * Why a trick scored what it did.
- * @param {Trick} trick
- */
-export function itemiseTrick({ values, pips, combination, bonus }) {
-  const sum = `${values.join(" + ")} = ${pips}`;
-  if (!bonus) return t("angel.trick.plain", { sum });
-  return t("angel.trick.bonus", { sum, bonus, combination: t(`angel.combination.${combination}`) });
-}
-
-/** @type {Renderer["describeEvent"]} */
-export function describeEvent(event, view, names) {
-  const key = `angel.event.${event.type}`;
-  /** @type {(wording: string, values?: import("../../lib/words.js").Values) => string} */
-  const say = (wording, values) => about(wording, event.seat, view, names, values);
-  switch (event.type) {
-    case "deal":
-      return t(key, { round: event.deal });
-    case "hand":
-      return event.cards
-        ? t(key, { cards: listOf(event.cards.map((/** @type {string} */ card) => cardName(card, SPECIAL))) })
-        : "";
-    case "draw":
-      return event.card ? t(key, { card: theCard(event.card, SPECIAL) }) : "";
-    case "trick":
-      return `${say("angel.table.takes", { count: event.points })} ${itemiseTrick(event)}`;
-    case "result":
-      return t(key, { points: listScores(event.points, names), credits: listScores(event.scores, names) });
-    default: {
-      const sentence = say(key, { card: theCard(event.card, SPECIAL) });
-      return event.judgment_day ? `${sentence} ${t("angel.table.judgment")}` : sentence;
-    }
-  }
 }
 
 /** @param {Trick} trick */

@@ -1,10 +1,11 @@
 /** Four hands round a trick, with the stock, the opening discards and the last trick in the corners. */
 
-import { about, thisDeal } from "../../felt/history.js";
+import { thisDeal } from "../../felt/history.js";
 import { card, emptyPlace, figure, isSmall, stock } from "../../felt/pieces.js";
+import { describeEvent } from "../../felt/sentences.js";
 import { h } from "../../lib/dom.js";
 import { t } from "../../lib/words.js";
-import { describeMove, itemiseTrick, SPECIAL } from "./report.js";
+import { describeMove, SPECIAL } from "./report.js";
 
 /** @typedef {import("../../felt/types.js").Scene} Scene */
 /** @typedef {import("../../felt/types.js").GameEvent} GameEvent */
@@ -37,10 +38,8 @@ export function draw(scene, layout) {
     seat: (seat) => drawSeat(scene, seat),
     centre: drawCentre(scene, isSmall(layout.middle)),
     status: round,
-    prompt: finished
-      ? about("angel.table.takes", finished.seat, view, names, { count: finished.points })
-      : t(`angel.prompt.${task}`),
-    detail: finished ? itemiseTrick(finished) : explain(view),
+    prompt: finished ? describeEvent(view, finished, names, "angel.table.takes") : t(`angel.prompt.${task}`),
+    detail: finished ? describeEvent(view, finished, names, "angel.trick") : explain(view),
   };
 }
 

@@ -1,9 +1,7 @@
-/** Basketball in words: the log, the moves and the score sheet. */
+/** Basketball in words: the moves and the score sheet. */
 
-import { cardName, theCard } from "../../felt/cards.js";
-import { about } from "../../felt/history.js";
 import { cardRow } from "../../felt/pieces.js";
-import { listScores, ranked, sheetItem, sheetRow } from "../../felt/sheet.js";
+import { ranked, sheetItem, sheetRow } from "../../felt/sheet.js";
 import { h } from "../../lib/dom.js";
 import { listOf, t } from "../../lib/words.js";
 
@@ -14,28 +12,6 @@ import { listOf, t } from "../../lib/words.js";
 export function describeMove(move) {
   const [verb, slot = ""] = move.split(" ");
   return t(`basketball.move.${verb}`, { slot });
-}
-
-/** @type {Renderer["describeEvent"]} */
-export function describeEvent(event, view, names) {
-  const key = `basketball.event.${event.type}`;
-  switch (event.type) {
-    case "deal":
-      return t(key, { deal: event.deal, card: cardName(event.card) });
-    case "look":
-      // The log would otherwise be a crib for cards that are meant to be remembered.
-      return view.seat === null ? "" : t(key);
-    case "draw":
-      return about(key, event.seat, view, names, { card: event.card ? theCard(event.card) : "" });
-    case "recycle":
-      return t(event.shuffled ? `${key}.shuffled` : key, { card: cardName(event.card) });
-    case "result":
-      return t(key, { scores: listScores(event.change, names) });
-    default: {
-      const cards = { card: theCard(event.card), discarded: theCard(event.discarded) };
-      return about(key, event.seat, view, names, { slot: event.slot, ...cards });
-    }
-  }
 }
 
 /** @type {Renderer["sheet"]} */

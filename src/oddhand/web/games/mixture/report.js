@@ -1,8 +1,9 @@
-/** Mixture in words: the log, the moves and the score sheet. */
+/** Mixture in words: the moves and the score sheet. */
 
 import { theCard } from "../../felt/cards.js";
-import { about, dealOf } from "../../felt/history.js";
+import { dealOf } from "../../felt/history.js";
 import { cardRow, chips, signed } from "../../felt/pieces.js";
+import { describeEvent } from "../../felt/sentences.js";
 import { ranked, sheetRow } from "../../felt/sheet.js";
 import { h } from "../../lib/dom.js";
 import { listOf, t } from "../../lib/words.js";
@@ -24,90 +25,19 @@ export function describeMove(move) {
   return t(`mixture.move.${verb}`, { count: Number(rest[0] ?? 0) });
 }
 
-/** @type {Renderer["describeEvent"]} */
-export function describeEvent(event, view, names) {
-  const key = `mixture.event.${event.type}`;
-  switch (event.type) {
-    case "deal":
-      return t(key, { deal: event.deal, pot: event.pot });
-    case "cards":
-    case "draw":
-      return event.cards ? t("mixture.event.cards", { cards: theCards(event.cards) }) : "";
-    case "reshuffle":
-      return t(key);
-    case "pass_cards":
-    case "exchange": {
-      const values = { count: event.count, cards: theCards(event.cards) };
-      return about(`mixture.event.${event.count ? "change" : "keep"}`, event.seat, view, names, values);
-    }
-    case "result": {
-      const sums = event.hands
-        ?.map((/** @type {Hand} */ { seat, sum }) => `${names[seat]} ${sum}`)
-        .join(", ");
-      const outcome = [describeOutcome(event, view, names), describeReturn(event, view, names)];
-      return [sums && t(key, { sums }), ...outcome].filter(Boolean).join(" ");
-    }
-    default:
-      return about(key, event.seat, view, names, { count: event.amount ?? 0 });
-  }
-}
-
-/**
- * The part of the highest wager that nobody matched. It goes back, and is no part of what is won.
- * @param {import("../../felt/types.js").GameEvent} result
- * @param {import("../../felt/types.js").View} view
- */
-function uncalled(result, view) {
-  const wagers = view.scores.map(() => 0);
-  for (const { type, seat, amount } of dealOf(view, result)) {
-    if (["bet", "show", "allin"].includes(type)) wagers[seat] += amount;
-  }
-  const [seat, second] = ranked(wagers);
-  /** @type {number[]} */
-  const lastIn = result.layers?.at(-1).eligible ?? [result.seat];
-  const isAlone = lastIn.length === 1 && lastIn[0] === seat;
-  return { seat, count: isAlone ? wagers[seat] - wagers[second] : 0 };
-}
-
 /**
  * A showdown's pots, without an uncalled bet.
  * @param {import("../../felt/types.js").GameEvent} result
- * @param {import("../../felt/types.js").View} view
  * @returns {Layer[]}
  */
-function pots(result, view) {
+function pots(result) {
   /** @type {Layer[]} */
   const layers = result.layers ?? [];
-  const { count } = uncalled(result, view);
+  const count = result.sentences?.find(({ key }) => key === "mixture.outcome.returned")?.values.count;
   if (!count || !layers.length) return layers;
   const top = layers[layers.length - 1];
   const amount = top.amount - count;
   return [...layers.slice(0, -1), ...(amount ? [{ ...top, amount, shares: [amount] }] : [])];
-}
-
-/** @type {typeof describeOutcome} */
-function describeReturn(result, view, names) {
-  const { seat, count } = uncalled(result, view);
-  return count ? about("mixture.outcome.returned", seat, view, names, { count }) : "";
-}
-
-/**
- * How a deal ended, in a sentence.
- * @param {import("../../felt/types.js").GameEvent} result
- * @param {import("../../felt/types.js").View} view
- * @param {string[]} names
- */
-export function describeOutcome(result, view, names) {
-  const { outcome, seat } = result;
-  if (outcome === "void") return t("mixture.outcome.void");
-  if (outcome !== "showdown") {
-    const count = result.payment ?? result.taken - uncalled(result, view).count;
-    return about(`mixture.outcome.${outcome}`, seat, view, names, { count });
-  }
-  const [{ winners, amount }, ...sidePots] = pots(result, view);
-  const key = sidePots.length ? "mixture.outcome.main" : "mixture.outcome.pot";
-  if (winners.length === 1) return about(key, winners[0], view, names, { count: amount });
-  return t(`${key}.shared`, { names: listOf(winners.map((winner) => names[winner])), count: amount });
 }
 
 /**
@@ -134,12 +64,11 @@ function drawLayer({ amount, eligible, winners, shares }, title, names) {
  * @param {import("../../felt/types.js").Scene} scene
  */
 function explainOutcome(result, { view, names }) {
-  const layers = pots(result, view);
+  const layers = pots(result);
   const titles = layers.map((_, number) =>
     t(`mixture.sheet.${layers.length === 1 ? "pot" : number ? "side" : "main"}`, { number }),
   );
   const notes = [
-    describeReturn(result, view, names),
     result.outcome === "lone" && t("mixture.sheet.lone", { bet: result.bet }),
     result.outcome === "lone" && result.taken > 0 && t("mixture.sheet.taken", { count: result.taken }),
     result.pot > 0 && t("mixture.sheet.carried", { count: result.pot }),
@@ -148,7 +77,7 @@ function explainOutcome(result, { view, names }) {
   return h(
     "div",
     { class: "mixture-outcome" },
-    h("p", {}, describeOutcome(result, view, names)),
+    h("p", {}, describeEvent(view, result, names, "mixture.outcome")),
     layers.length > 0 &&
       h(
         "ol",

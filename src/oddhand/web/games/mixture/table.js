@@ -2,11 +2,11 @@
 
 import { thisDeal } from "../../felt/history.js";
 import { card, chips, figure, isSmall, signed, stock } from "../../felt/pieces.js";
+import { describeEvent } from "../../felt/sentences.js";
 import { h } from "../../lib/dom.js";
 import { t } from "../../lib/words.js";
 import { drawControls, pickAction } from "./controls.js";
 import { awards } from "./motions.js";
-import { describeOutcome } from "./report.js";
 
 /** @typedef {import("../../felt/types.js").Scene} Scene */
 /** @typedef {import("../../felt/types.js").View} View */
@@ -44,7 +44,7 @@ export function draw(scene, layout) {
     seat: (seat) => drawSeat(scene, seat, isSmall(seat === view.seat ? layout.hand : layout.small)),
     centre: drawCentre(scene),
     status: t("felt.deal", { deal: view.deal, deals: view.rules.deals }),
-    prompt: ending ? describeOutcome(ending, view, names) : t(`mixture.prompt.${task}`),
+    prompt: ending ? describeEvent(view, ending, names, "mixture.outcome") : t(`mixture.prompt.${task}`),
     detail: ending ? undefined : warning || explain(view, task),
     warning: Boolean(warning),
     controls: active && drawControls(scene),
