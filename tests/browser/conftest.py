@@ -45,7 +45,7 @@ def browser(chromium_path):
 
 @pytest.fixture(scope="session")
 def server(chromium_path, tmp_path_factory):
-    with ForkedServer(tmp_path_factory.mktemp("table")) as running:
+    with ForkedServer(tmp_path_factory.mktemp("table"), bot_seconds=300) as running:
         yield running
 
 
