@@ -6,8 +6,11 @@ import pytest
 
 import oddhand
 from oddhand.games import GAMES
-from tests.support.browser import DESKTOP, PHONE
-from tests.support.felt import SMALL_PHONE, Bench, layout_faults, position
+from tests.support.browser import DESKTOP, HOME_NETWORK_HOST, PHONE
+from tests.support.felt import SMALL_PHONE, Bench, layout_faults, played, position
+from tests.support.forked_server import ForkedServer
+from tests.support.guest import Guest
+from tests.support.server import free_port
 
 ON_ITS_SIDE = {**PHONE, "viewport": {"width": 640, "height": 360}}
 
@@ -89,3 +92,37 @@ def test_the_angel_and_the_devil_have_faces_in_angel_only(visit, server):
     pictures = set(re.findall(r'data-picture="(\w+)', bench.felt.inner_html()))
     assert {"QH", "JS"} <= pictures
     assert not {"angel", "devil"} & pictures
+
+
+def test_the_small_devil_shows_no_number_or_suit_to_misread(visit, server):
+    bench = Bench(visit(server.url, **SMALL_PHONE).page)
+    game = played("angel", ["discard 1"] * 4, dealer=None, seed=2)
+    assert bench.mount(game, 0).spot("out").locator('[data-picture="devil small"]').count() == 1
+
+
+SCROLLS = """() => [document.documentElement, ...document.querySelectorAll(".frame, .felt-sheet-body")]
+  .filter((part) => part.scrollHeight > part.clientHeight + 1).map((part) => part.className)"""
+
+
+def test_ten_players_fit_a_big_screen_before_during_and_after_a_game(visit, tmp_path):
+    port = free_port()
+    url = f"http://{HOME_NETWORK_HOST}:{port}/"
+    with ForkedServer(tmp_path, port=port, args=["--public-url", url]) as server:
+        host = Guest(server).create(game="basketball", name="Ann")
+        host.ask("lineup", seats=[{"member": host.member}] + [{"bot": "random"}] * 9)
+        host.ask("start")
+        host.ask("stand_in", seat=host.seat, on=True)
+        host.until(lambda: host.game["over"])
+        wall = visit(f"{url}#/t/{host.table_id}/screen", viewport={"width": 1280, "height": 720}).page
+        wall.locator(".tally tbody tr").nth(9).wait_for()
+        wall.locator(".qr").wait_for()
+        assert wall.evaluate(SCROLLS) == []
+
+        host.ask("start")
+        wall.locator(".felt[data-state=wait]").wait_for()
+        assert wall.evaluate(SCROLLS) + layout_faults(wall) == []
+        host.ask("stand_in", seat=host.seat, on=True)
+        host.until(lambda: host.game["over"])
+        wall.locator(".felt[data-state=over]").wait_for()
+        assert wall.evaluate(SCROLLS) == []
+        host.close()

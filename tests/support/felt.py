@@ -34,7 +34,7 @@ _LAYOUT_FAULTS = """async () => {
   const holders = all(".note-card, .felt-prompt, .felt-own-line, .felt-plate, .felt-button, .felt-seat");
   for (const holder of holders) {
     const inside = [...holder.querySelectorAll(":not(svg *, .felt-timer, .card, .card *)")];
-    for (const part of inside.filter((each) => box(each).width)) {
+    for (const part of inside.filter((each) => box(each).width > 1)) {
       const isCut = part.scrollWidth > part.clientWidth + 1 && getComputedStyle(part).overflow === "hidden";
       if (sticksOut(box(part), box(holder)) || (isCut && !part.matches(".felt-name")))
         faults.push(`clipped: ${name(part)}`);

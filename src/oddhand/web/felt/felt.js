@@ -238,7 +238,7 @@ export class Felt {
     });
     markControls(table, scene, selected);
     if (this.#lesson?.step) findSpot(table, this.#lesson.step.spot)?.toggleAttribute("data-taught", true);
-    const large = enlarge(layout, renderer.shape, root.clientWidth, root.clientHeight);
+    const large = enlarge(layout, renderer.shape(scene), root.clientWidth, root.clientHeight);
     const cover = h(
       "div",
       { class: "felt-cover" },
@@ -266,7 +266,8 @@ export class Felt {
   }
 
   /** @param {Scene} scene */
-  #layout({ frame, view }) {
+  #layout(scene) {
+    const { frame, view } = scene;
     const { clientWidth: width, clientHeight: height } = this.#root;
     const explained = Boolean(frame.guided || frame.hint);
     const room = `${width} ${height} ${explained}`;
@@ -280,7 +281,7 @@ export class Felt {
       explained,
       prompt: this.#prompt.height,
     };
-    return chooseLayout(table, this.#renderer.shape);
+    return chooseLayout(table, this.#renderer.shape(scene));
   }
 }
 

@@ -41,6 +41,8 @@ const SEAT_WITH_AVATAR = 10.2;
 
 const LOW_RING_SHARE = 0.54;
 const SMALLEST_CARD = 14;
+/** The narrowest card that is easy to touch. */
+const FINGER = 32;
 const SMALLEST_TEXT = 7;
 /** Below this height, an explanation takes the place of the prompt's reminder. */
 const ROOM_FOR_BOTH = 560;
@@ -129,7 +131,8 @@ function trials(table, shape, text) {
         layout = withCards(layout.small * 0.97);
       // A ring looks best with three seats in ten on each side, and the hand matters more than the centre.
       const roundness = 0.8 ** Math.abs(side - Math.round((players - 1) * 0.3));
-      return { layout, score: layout.small * roundness * handScale ** 1.4 * middleScale ** 0.5 };
+      const reach = Math.min(1, layout.middle / FINGER) ** 4;
+      return { layout, score: layout.small * roundness * reach * handScale ** 1.4 * middleScale ** 0.5 };
     }),
   );
 }

@@ -132,7 +132,7 @@
 /**
  * The default export of games/<game>.js.
  * @typedef {object} Renderer
- * @property {Shape} shape
+ * @property {(scene: Scene) => Shape} shape The same all through a game, as far as can be, to keep the table still.
  * @property {boolean} [counterClockwise]
  * @property {() => HTMLElement} cover
  * @property {(scene: Scene, layout: import("./layout.js").Layout) => Drawing} draw

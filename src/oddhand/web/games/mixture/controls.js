@@ -41,13 +41,18 @@ export function pickAction(scene, name, place) {
   };
 }
 
+/** @param {import("../../felt/types.js").View} view */
+export function hasSlider({ ranges }) {
+  return ranges.some(({ min, max }) => max - min >= MOST_AMOUNT_BUTTONS);
+}
+
 /** @param {Scene} scene */
 export function drawControls(scene) {
   const { view } = scene;
   const [range] = view.ranges;
   const discarding = DISCARDING[view.step];
   const plain = view.legal_moves.filter((move) => ![discarding, range?.verb].includes(move.split(" ")[0]));
-  const slides = range && range.max - range.min >= MOST_AMOUNT_BUTTONS;
+  const slides = hasSlider(view);
   const amounts = !range ? [] : slides ? [chosenAmount(scene, range)] : [...new Set([range.min, range.max])];
   const moves = [...plain, ...amounts.map((amount) => `${range.verb} ${amount}`)];
   return [
