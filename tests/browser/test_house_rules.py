@@ -3,6 +3,7 @@
 import re
 import tomllib
 
+import pytest
 from playwright.sync_api import expect
 
 from oddhand.games import GAMES
@@ -39,17 +40,56 @@ def test_changes_are_marked_saved_and_loaded(visit, server):
     expect(me.page.locator(".changed-rules")).to_have_text(f"{me.say('mixture.option.max_bet')}: 9")
 
 
-def test_bad_rules_are_refused_with_the_cause_and_the_form_is_kept(visit, server):
-    me = visit(server.url)
+@pytest.mark.parametrize("locale", ["en-GB", "ru-RU"])
+def test_bad_rules_mark_their_field_in_the_readers_words_and_the_form_is_kept(visit, server, locale):
+    me = visit(server.url, locale=locale)
     me.choose_game("angel")
     me.press("page.rules.house")
-    me.control("angel.option.target").fill("3")
-    me.press("page.rules.apply")
-    expect(me.front.get_by_role("alert")).to_contain_text("start_credits")
+    target, alert = me.control("angel.option.target"), me.front.get_by_role("alert")
+    labels = {"rule": me.say("angel.option.target"), "other": me.say("angel.option.start_credits")}
+    out_of_range = me.say("page.cause.value.number", least=1, most=100, **labels)
+    above = me.say("page.cause.above", **labels)
+    for typed, said in {"": out_of_range, "7.5": out_of_range, "101": out_of_range, "3": above}.items():
+        target.fill(typed)
+        expect(alert).to_have_count(0)
+        me.press("page.rules.apply")
+        expect(target).to_have_attribute("aria-invalid", "true")
+        expect(target).to_have_accessible_description(said)
+        expect(target).to_be_focused()
 
-    me.upload("page.rules.load", "rules.toml", b'game = "angel"\n[rules]\ntrumps = true\n')
-    expect(me.front.get_by_role("alert")).to_contain_text("trumps")
-    expect(me.control("angel.option.target")).to_have_value("3")
+    angel = me.say("angel.title")
+    ante = {"rule": me.say("mixture.option.ante"), "other": me.say("mixture.option.stack")}
+    files = {
+        'game = "angel"\n[rules]\ntrumps = true': me.say(
+            "page.cause.unknown_rule", game=angel, name="trumps"
+        ),
+        'game = "angel"\n[rules]\ntrick_tie = 1': me.say("angel.option.trick_tie.last"),
+        'game = "mixture"\nplayers = 99': f"{GAMES['mixture'].min_players}–{GAMES['mixture'].max_players}",
+        'game = "mixture"\n[rules]\nante = 99': me.say("page.cause.at_most", **ante),
+        'game = "angel"\n[rules': me.say("page.cause.syntax", line=2),
+        "players = 2": me.say("page.cause.no_game"),
+        " " * 100_000: me.say("page.cause.too_big"),
+    }
+    for text, said in files.items():
+        me.upload("page.rules.load", "rules.toml", text.encode())
+        expect(alert).to_contain_text(said)
+        expect(alert).to_contain_text(me.say("page.file.rules.wanted"))
+    expect(target).to_have_value("3")
+
+
+def test_try_it_compares_the_edits_with_the_preset_that_they_began_from(visit, server):
+    me = visit(server.url)
+    me.choose_game("angel")
+    me.press("page.rules.house", "page.trial.start")
+    me.sees("page.trial.unchanged")
+    me.press("angel.option.trick_tie.last")
+    with me.page.expect_request("**/rules/try") as asked:
+        me.control("page.trial.start").dblclick()
+    sent = asked.value.post_data_json
+    assert (sent["players"], sent["baseline"], sent["rules"]["max_rounds"]) == (4, {"max_rounds": 3}, 3)
+    expect(me.front).to_contain_text(f"“{me.say('angel.preset.short')}”, for 4 players")
+    expect(me.front.locator(".changed-rules li")).to_have_count(1)
+    expect(me.page.locator("dialog")).to_have_count(2)
 
 
 def test_try_it_says_what_a_rule_does(visit, server):

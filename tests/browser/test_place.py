@@ -1,5 +1,7 @@
 """A redraw or a reload keeps the player's place, and a double click acts once."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -51,3 +53,68 @@ def test_a_snapshot_leaves_focus_scroll_and_dialogs_alone(friends):
     ann.press("page.lobby.deal")
     bo.felt.wait_for()
     expect(text).to_have_js_property("scrollTop", 50)
+
+
+def test_the_rule_form_outlasts_a_stray_click_a_reload_and_escape(visit, server):
+    me = visit(server.url)
+    me.press("page.rules.house")
+    deals = me.control("basketball.option.deals")
+    deals.fill("7")
+    me.page.mouse.click(5, 300)
+    expect(deals).to_have_value("7")
+    deals.focus()
+    me.page.reload()
+    expect(deals).to_have_value("7")
+    expect(deals).to_be_focused()
+    me.page.keyboard.press("Escape")
+    me.press("page.rules.house", "page.rules.apply")
+    expect(me.page.locator(".changed-rules")).to_contain_text("7")
+    me.page.reload()
+    expect(me.page.locator(".changed-rules")).to_contain_text("7")
+    expect(me.page.locator("dialog")).to_have_count(0)
+
+
+def test_a_reload_keeps_scroll_and_dialogs_and_confirms_nothing(visit, server):
+    me = visit(server.url, **PHONE)
+    me.host("Ann", "basketball")
+    me.press("page.rules.how")
+    scrolled = me.page.evaluate("scrollY")
+    me.page.locator(".dialog-body").evaluate("text => text.scrollTo(0, 80)")
+    me.page.reload()
+    expect(me.page.locator(".dialog-body")).to_have_js_property("scrollTop", 80)
+    assert me.page.evaluate("scrollY") == scrolled > 0
+
+    me.press("page.close", "page.lobby.deal")
+    me.felt.wait_for()
+    me.press("page.menu", "page.end")
+    for _ in range(2):
+        me.page.reload()
+        me.sees("page.end.help")
+    me.press("page.cancel")
+    assert me.next_state() == "move"
+
+
+def test_a_double_click_acts_once(friends):
+    ann, _, _ = friends
+    sent = []
+    with ann.page.expect_websocket() as opened:
+        ann.page.reload()
+    opened.value.on("framesent", lambda text: sent.append(json.loads(text)["type"]))
+    ann.control("page.lineup.add").dblclick(delay=60)
+    ann.control("page.table.locked").dblclick(delay=60)
+    ann.control("page.menu").dblclick(delay=60)
+    ann.press("page.close")
+    ann.control("page.lobby.deal").dblclick()
+    ann.felt.wait_for()
+    assert [kind for kind in sent if kind not in ("hello", "beat")] == ["lineup", "settings", "start"]
+    expect(ann.page.locator(".toast")).to_have_count(0)
+
+
+def test_a_chat_line_out_of_sight_leaves_a_sign(visit, server):
+    ann = visit(server.url, **PHONE)
+    bo = visit(ann.host("Ann", "angel")).join("Bo")
+    bo.control("page.chat.write").fill("Ready?")
+    bo.press("page.chat.send")
+    ann.press("page.chat.new")
+    expect(ann.page.locator(".chat li")).to_be_in_viewport()
+    expect(ann.control("page.chat.new")).to_have_count(0)

@@ -1,10 +1,12 @@
 """Past games, their replay and their review."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 import oddhand
+from oddhand.server.limits import UPLOAD_BYTES
 from tests.support.browser import PHONE
 
 
@@ -44,7 +46,46 @@ def test_a_broken_record_is_refused_with_its_place(visit, server):
     record["moves"][4] = "juggle"
     open_record(me, record)
     me.sees("page.error.bad_record")
-    expect(me.page.locator(".error")).to_contain_text("juggle")
+    me.sees("page.cause.move", number=5, name="juggle")
+
+
+def test_a_picture_is_refused_in_the_readers_words(visit, server):
+    me = visit(server.url, locale="ru-RU")
+    me.press("page.past")
+    for size, cause in ((99, "not_text"), (UPLOAD_BYTES, "too_big")):
+        me.upload("page.record.upload", "cat.png", b"\x89PNG\r\n\x1a\n" + bytes(size))
+        said = ("page.error.bad_record", f"page.cause.{cause}", "page.file.record.wanted")
+        expect(me.page.get_by_role("alert")).to_have_text(" ".join(map(me.say, said)))
+
+
+def test_a_replay_keeps_its_place_and_catches_up_after_being_offline(visit, server):
+    record, me = finished_game().record(), visit(server.url, **PHONE)
+    total = len(record["moves"])
+    open_record(me, record)
+    seen_by = me.control("page.replay.seen_by")
+    seen_by.select_option(index=1)
+    for _ in range(3):
+        seen_by.press("ArrowRight")
+    expect(me.felt).to_have_attribute("data-move-count", "3")
+    expect(me.page).to_have_url(re.compile(r"\?move=3&seat=0$"))
+    me.page.reload()
+    expect(me.felt).to_have_attribute("data-move-count", "3")
+    expect(seen_by).to_have_js_property("selectedIndex", 1)
+
+    me.context.set_offline(True)
+    seen_by.select_option(index=2)
+    me.page.get_by_role("slider").fill("9")
+    me.sees("page.reconnecting")
+    me.sees("page.replay.at", number=3, total=total)
+    me.context.set_offline(False)
+    expect(me.felt).to_have_attribute("data-move-count", "9")
+    me.sees("page.replay.at", number=9, total=total)
+    expect(me.page.locator(".banner")).to_have_count(0)
+
+    me.page.goto(me.page.url.partition("?")[0] + "?move=99999&seat=x")
+    me.sees("page.replay.at", number=total, total=total)
+    me.press("page.home")
+    me.sees("page.headline")
 
 
 def test_the_review_draws_chances_and_leads_to_a_mistake(visit, server):

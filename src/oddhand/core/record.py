@@ -34,7 +34,9 @@ def replay_steps(record: object, find_game: Callable[[object], GameSpec]) -> Ite
         try:
             game.play(move)
         except MoveError as error:
-            raise RecordError(f"Move {number} of {len(moves)}: {error}", kind="move", number=number) from None
+            raise RecordError(
+                f"Move {number} of {len(moves)}: {error}", kind="move", number=number, name=move
+            ) from None
         yield game
     decks.check_all_used()
 

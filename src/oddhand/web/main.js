@@ -2,6 +2,7 @@
 
 import { ask, loadOffer, Refusal } from "./lib/api.js";
 import { asIs, h, redraw } from "./lib/dom.js";
+import { resume } from "./lib/place.js";
 import { preferredLanguage } from "./lib/settings.js";
 import { useCatalogue } from "./lib/words.js";
 import { showClaim } from "./screens/claim.js";
@@ -26,7 +27,7 @@ const ROUTES = [
   [/^past$/, showPast],
   [/^t\/([\w-]+)(?:\/(watch|screen))?$/, showTable],
   [/^t\/([\w-]+)\/move\/([\w-]+)$/, showClaim],
-  [/^r\/([\w-]+)(?:\/(review))?$/, showReplay],
+  [/^r\/([\w-]+)(?:\/(review))?(?:\?(.*))?$/, showReplay],
 ];
 
 let leaving = new AbortController();
@@ -48,7 +49,9 @@ async function route() {
     if (!pattern || !show) throw new Refusal({ code: "not_found" });
     await show(root, signal, ...(path.match(pattern) ?? []).slice(1));
   } catch (error) {
-    if (!signal.aborted) showProblem(root, error);
+    if (signal.aborted) return;
+    showProblem(root, error);
+    addEventListener("online", route, { signal });
   }
 }
 
@@ -68,6 +71,7 @@ async function start() {
   }
   addEventListener("hashchange", route);
   addEventListener("languagechosen", () => loadWords().then(route).then(openPreferences, report));
+  resume();
   route();
 }
 

@@ -4,13 +4,13 @@ import { recall, remember } from "./store.js";
 
 const POLL_MS = 500;
 
-/** Something that could not be done. `code` picks the wording; `detail` names the cause in English. */
+/** Something that could not be done. `code` and `cause` pick the wording; `detail` is English, and never shown. */
 export class Refusal extends Error {
-  /** @param {{code: string, detail?: string}} error */
-  constructor({ code, detail = "" }) {
+  /** @param {{code: string, detail?: string, cause?: Record<string, string>}} error */
+  constructor({ code, detail = "", cause = {} }) {
     super(detail || code);
     this.code = code;
-    this.detail = detail;
+    this.cause = cause;
   }
 }
 
@@ -19,6 +19,7 @@ export class Refusal extends Error {
  * @param {{method?: string, json?: unknown, body?: Blob, token?: string, signal?: AbortSignal}} [options]
  */
 export async function request(path, { json, body, token, signal, method } = {}) {
+  if (body && body.size > offer.limits.upload) throw new Refusal({ code: "too_big" });
   const headers = new Headers();
   if (json) headers.set("Content-Type", "application/json");
   if (token) headers.set("Authorization", `Bearer ${token}`);

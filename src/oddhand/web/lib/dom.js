@@ -15,6 +15,9 @@ import { keepingPlace } from "./place.js";
  * @typedef {Record<string, any>} Attributes
  */
 
+const DOUBLE_TAP_MS = 300;
+const DOUBLE_TAP_PX = 24;
+
 /** @type {WeakMap<EventTarget, Record<string, (event: Event) => unknown>>} */
 const handlers = new WeakMap();
 /** Controls whose last press is still being carried out. @type {WeakSet<EventTarget>} */
@@ -151,6 +154,39 @@ function dispatch(event) {
   busy.add(control);
   outcome.finally(() => busy.delete(control));
 }
+
+/** The latest press, and whether it has made a click. */
+let press = { time: 0, x: 0, y: 0, byTouch: false, isSecond: false, clicked: false };
+
+/**
+ * Safari's click says neither what made it nor that it is a second tap, so the press before it is asked.
+ * @param {PointerEvent} event
+ */
+function notePress({ timeStamp: time, clientX: x, clientY: y, pointerType }) {
+  const isSecond =
+    press.clicked &&
+    time - press.time < DOUBLE_TAP_MS &&
+    Math.hypot(x - press.x, y - press.y) < DOUBLE_TAP_PX;
+  press = { time, x, y, byTouch: pointerType !== "mouse", isSecond, clicked: false };
+}
+
+/**
+ * The second half of a double click or tap does nothing, whatever has come under it since the first. Controls that
+ * are meant to be pressed again and again have `data-repeats`; on the felt, a second tap confirms the first.
+ * @param {MouseEvent} click
+ */
+function ignoreRepeat(click) {
+  if (!click.detail) return;
+  press.clicked = true;
+  const repeating = `[data-repeats], [data-draft]${press.byTouch ? ", [data-move], [data-command]" : ""}`;
+  const isRepeat = press.byTouch ? press.isSecond : click.detail > 1;
+  if (!isRepeat || /** @type {Element} */ (click.target).closest(repeating)) return;
+  click.preventDefault();
+  click.stopImmediatePropagation();
+}
+
+addEventListener("pointerdown", notePress, { capture: true });
+addEventListener("click", ignoreRepeat, { capture: true });
 
 /**
  * @param {Element} parent

@@ -1,17 +1,27 @@
 /**
  * The player's place in this tab, which outlasts a change of screen and a reload. It is kept for each table, record
  * or page. An element with `data-keep="name"` takes up where the last of that name left off: a field with its text,
- * selection and focus, a <details> folded or not, anything else scrolled as far.
+ * selection and focus, a <details> folded or not, anything else scrolled as far. After a reload, open dialogs come
+ * back by having the buttons that opened them pressed again.
  */
 
 import { tabStore } from "./store.js";
+
+// Safari allows 100 in 30 seconds.
+const ADDRESSES_PER_WINDOW = 9;
+const ADDRESS_WINDOW_MS = 3000;
 
 /** @typedef {{text?: string, selection?: number[], open?: boolean, scroll?: number}} Mark */
 
 /** The name under which each element on the page is kept. @type {WeakMap<Element, string>} */
 const names = new WeakMap();
-/** The field that had the focus when the page was reloaded. */
-let focusOwed = tabStore.recall("focus", "");
+/** The keys of the buttons that led to each dialog. @type {WeakMap<Element, string[]>} */
+const openers = new WeakMap();
+/** @type {Event | undefined} */
+let lastClick;
+/** @type {number[]} */
+let addressTimes = [];
+let addressTimer = 0;
 
 /**
  * Keeps a value that JSON can hold; null forgets it.
@@ -46,8 +56,59 @@ export function keepingPlace(region, change) {
     refocus(region, focused);
 }
 
+/**
+ * @param {HTMLDialogElement} dialog
+ * @param {Element | null} [opener] by default, the button that is being clicked
+ */
+export function keepDialog(dialog, opener) {
+  if (lastClick?.eventPhase) opener ??= /** @type {Element} */ (lastClick.target).closest("[type=button]");
+  const key = opener?.getAttribute("data-key");
+  const earlier = openers.get(opener?.closest("dialog") ?? dialog) ?? [];
+  if (key) openers.set(dialog, [...earlier, key]);
+  restore(dialog);
+}
+
+/** Opens the dialogs and gives back the focus from before a reload, as soon as the page has drawn them. */
+export function resume() {
+  const { buttons, focus } = kept("resume", { buttons: /** @type {string[]} */ ([]), focus: "" });
+  keep("resume", null);
+  const step = () => {
+    const front = frontDialog() ?? document.body;
+    const selector = buttons.length > 0 ? `[type=button][data-key="${CSS.escape(buttons[0])}"]` : focus;
+    const control = selector && front.querySelector(selector);
+    if (!(control instanceof HTMLElement)) return;
+    if (buttons.shift()) control.click();
+    else if (giveFocus(control)) watcher.disconnect();
+  };
+  const watcher = new MutationObserver(step);
+  if (focus || buttons.length > 0) watcher.observe(document.body, { childList: true, subtree: true });
+  for (const type of ["pointerdown", "keydown", "hashchange"]) {
+    addEventListener(type, () => watcher.disconnect(), { capture: true, once: true });
+  }
+}
+
+/**
+ * Puts a place into the address, for a reload or a link. Browsers refuse to change it very often, so in a burst
+ * only the last is written.
+ * @param {string} hash
+ */
+export function setAddress(hash) {
+  clearTimeout(addressTimer);
+  if (hash === location.hash) return;
+  const from = location.hash;
+  addressTimes = addressTimes.filter((time) => Date.now() - time < ADDRESS_WINDOW_MS);
+  if (addressTimes.length < ADDRESSES_PER_WINDOW) {
+    addressTimes.push(Date.now());
+    history.replaceState(null, "", hash);
+  } else addressTimer = setTimeout(() => location.hash === from && setAddress(hash), 100);
+}
+
+export function frontDialog() {
+  return [...document.querySelectorAll("dialog[open]")].at(-1);
+}
+
 /** @param {ParentNode} region */
-export function note(region) {
+function note(region) {
   for (const element of region.querySelectorAll("[data-keep]")) {
     const name = names.get(element);
     const mark = name && markOf(element);
@@ -59,21 +120,19 @@ export function note(region) {
  * Takes up the place in each element that is new to the page.
  * @param {ParentNode} region
  */
-export function restore(region) {
+function restore(region) {
   for (const element of region.querySelectorAll("[data-keep]")) {
     if (names.has(element) || !(element instanceof HTMLElement)) continue;
     const name = here(`element ${element.dataset.keep}`);
     const { text, selection = [], open, scroll } = tabStore.recall(name, /** @type {Mark} */ ({}));
     names.set(element, name);
+    tabStore.remember(name, null);
     if (element instanceof HTMLInputElement && text !== undefined) {
       element.value = text;
       element.setSelectionRange(selection[0], selection[1]);
     }
     if (open !== undefined) element.toggleAttribute("open", open);
     if (open === undefined && text === undefined) scrollerOf(element).scrollTop = scroll ?? 0;
-    if (name !== focusOwed) continue;
-    focusOwed = "";
-    giveFocus(element);
   }
 }
 
@@ -105,10 +164,9 @@ function scrollerOf(element) {
  * @param {Element} lost
  */
 function refocus(region, lost) {
-  const twins = ["data-keep", "data-key"]
-    .filter((name) => lost.hasAttribute(name))
-    .map((name) => region.querySelector(`[${name}="${CSS.escape(lost.getAttribute(name) ?? "")}"]`));
-  const heir = [lost, ...twins].find((each) => each?.isConnected && !each.matches(":disabled"));
+  const selector = selectorOf(lost);
+  const twin = selector ? region.querySelector(selector) : null;
+  const heir = [lost, twin].find((each) => each?.isConnected && !each.matches(":disabled"));
   if (heir instanceof HTMLElement && giveFocus(heir)) return;
   if (!region.hasAttribute("tabindex")) region.tabIndex = -1;
   region.focus({ preventScroll: true });
@@ -124,12 +182,31 @@ function giveFocus(element) {
   return element === document.activeElement;
 }
 
+/**
+ * Finds the same control in another drawing.
+ * @param {Element} control
+ */
+function selectorOf(control) {
+  const name = ["data-keep", "data-key"].find((each) => control.hasAttribute(each));
+  return name ? `${control.localName}[${name}="${CSS.escape(control.getAttribute(name) ?? "")}"]` : "";
+}
+
 function noteAll() {
   const { activeElement } = document;
   note(document);
-  tabStore.remember("focus", activeElement instanceof HTMLInputElement ? names.get(activeElement) : null);
+  keep("resume", {
+    buttons: openers.get(frontDialog() ?? document.body) ?? [],
+    focus: activeElement instanceof HTMLInputElement ? selectorOf(activeElement) : "",
+  });
 }
 
+addEventListener(
+  "click",
+  (event) => {
+    lastClick = event;
+  },
+  { capture: true },
+);
 history.scrollRestoration = "manual";
 addEventListener("pagehide", noteAll);
 // A phone may discard a tab in the background without another word.

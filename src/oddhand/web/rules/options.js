@@ -1,11 +1,12 @@
-/** A game's rules in words: the sheet, and each option's name, values and presets. */
+/** A game's rules in words: the sheet, each option's name and values, the presets, and why rules are refused. */
 
-import { gameInfo } from "../lib/api.js";
+import { gameInfo, offer, Refusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { titleOf } from "../lib/format.js";
-import { entry, has, t } from "../lib/words.js";
+import { entry, has, language, listOf, t } from "../lib/words.js";
 import { choice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
+import { explain } from "../ui/notices.js";
 
 /** @typedef {import("../lib/types.js").Rules} Rules */
 
@@ -23,6 +24,23 @@ export function optionLabel(game, key) {
  */
 export function optionHelp(game, key) {
   return wording(`${game}.option.${key}.help`) ?? gameInfo(game).schema.properties[key].description;
+}
+
+/**
+ * An option's JSON Schema, with references followed and "this or null" folded into `nullable`.
+ * @param {string} game
+ * @param {string} key
+ */
+export function optionSchema(game, key) {
+  const { properties, $defs } = gameInfo(game).schema;
+  /** @type {(schema: Record<string, any>) => Record<string, any>} */
+  const resolve = ({ $ref, anyOf, ...rest }) => {
+    if ($ref) return resolve({ ...$defs[$ref.split("/").at(-1)], ...rest });
+    if (!anyOf) return rest.items ? { ...rest, items: resolve(rest.items) } : rest;
+    const kinds = anyOf.filter((/** @type {{type?: string}} */ kind) => kind.type !== "null");
+    return resolve({ ...kinds[0], ...rest, nullable: kinds.length < anyOf.length });
+  };
+  return resolve(properties[key]);
 }
 
 /**
@@ -55,10 +73,12 @@ export function changedKeys(game, rules, others = {}) {
 /**
  * @param {string} game
  * @param {Rules} rules
+ * @param {Rules} [others] the published rules, if left out
  */
-export function changedList(game, rules) {
-  const items = changedKeys(game, rules).map((key) =>
-    h("li", {}, `${optionLabel(game, key)}: `, h("strong", {}, valueText(game, key, rules[key]))),
+export function changedList(game, rules, others) {
+  const all = { ...gameInfo(game).defaults, ...rules };
+  const items = changedKeys(game, rules, others).map((key) =>
+    h("li", {}, `${optionLabel(game, key)}: `, h("strong", {}, valueText(game, key, all[key]))),
   );
   return (
     items.length > 0 && h("ul", { class: "changed-rules", "aria-label": t("page.rules.changed") }, items)
@@ -100,6 +120,16 @@ export function rulesLabel(game, rules) {
  */
 export function usualRules(game) {
   return Object.values(gameInfo(game).presets)[0] ?? {};
+}
+
+/**
+ * The preset, or else the published rules, from which these rules differ least.
+ * @param {string} game
+ * @param {Rules} rules
+ */
+export function nearestPreset(game, rules) {
+  const distance = (/** @type {Rules} */ preset) => changedKeys(game, rules, preset).length;
+  return [...Object.values(gameInfo(game).presets), {}].sort((a, b) => distance(a) - distance(b))[0];
 }
 
 /**
@@ -145,4 +175,58 @@ export function openRules(game, rules) {
     ),
   ];
   openDialog(titleOf(game), h("div", { class: "prose" }, content));
+}
+
+/**
+ * Why a file was refused, and which file is wanted.
+ * @param {unknown} error
+ * @param {"rules" | "record"} wanted
+ */
+export function explainFile(error, wanted) {
+  if (!(error instanceof Refusal && [`bad_${wanted}`, "too_big"].includes(error.code))) return explain(error);
+  const cause = error.code === "too_big" ? { kind: "too_big" } : error.cause;
+  return [
+    t(wanted === "rules" ? "page.file.rules.refused" : "page.error.bad_record"),
+    explainCause(cause),
+    t(`page.file.${wanted}.wanted`),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/**
+ * What is wrong with some rules or a record, in the form's own words; "" if the page has none for it.
+ * @param {Record<string, string>} cause see "Errors" in docs/protocol.md
+ */
+export function explainCause(cause) {
+  const { kind, game, rule, other } = cause;
+  if (kind === "value") return allowedValues(game, rule);
+  if (!has(`page.cause.${kind}`)) return "";
+  const { min_players: least, max_players: most, name } = gameInfo(game);
+  return t(`page.cause.${kind}`, {
+    ...cause,
+    game: titleOf(name),
+    games: listOf(offer.games.map((each) => each.name)),
+    rule: optionLabel(game, rule),
+    other: optionLabel(game, other),
+    players: least === most ? most : `${least}–${most}`,
+  });
+}
+
+/**
+ * @param {string} game
+ * @param {string} key
+ */
+function allowedValues(game, key) {
+  const { type, minimum, maximum, nullable, items, enum: listed = items?.enum } = optionSchema(game, key);
+  const rule = optionLabel(game, key);
+  const values = type === "boolean" ? [true, false] : listed;
+  if (values) {
+    const worded = values.map((/** @type {unknown} */ value) => valueText(game, key, value));
+    return t("page.cause.value.listed", { rule, values: worded.join("; ") });
+  }
+  if (type !== "integer" || minimum === undefined || maximum === undefined)
+    return t("page.cause.value.other", { rule });
+  const [least, most] = [minimum, maximum].map((bound) => bound.toLocaleString(language()));
+  return t(nullable ? "page.cause.value.optional" : "page.cause.value.number", { rule, least, most });
 }

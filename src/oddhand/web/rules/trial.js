@@ -1,6 +1,6 @@
 /** "Try it": what the changed rules do to the game, by the lab's simulation. */
 
-import { runJob } from "../lib/api.js";
+import { gameInfo, runJob } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { t } from "../lib/words.js";
@@ -8,16 +8,30 @@ import { progressBar } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
 import { errorLine, report } from "../ui/notices.js";
-import { changedList } from "./options.js";
+import { changedList, rulesLabel } from "./options.js";
 
-/** @param {import("../lib/types.js").HouseRules} house */
-export async function openTrial(house) {
+/**
+ * @param {import("./form.js").Draft} draft
+ * @param {Element} opener
+ */
+export async function openTrial(draft, opener) {
+  const { game, rules, baseline } = draft;
   const { element, onProgress } = progressBar(t("page.trial.running"), t("page.first_time"));
   const outcome = h("div", { class: "stack", "aria-live": "polite" }, element);
-  const content = h("div", { class: "stack" }, changedList(house.game, house.rules), outcome);
-  const { signal } = openDialog(t("page.trial.title"), content);
+  const against = t("page.trial.against", {
+    baseline: rulesLabel(game, baseline) || t("page.rules.published"),
+    count: draft.players ?? gameInfo(game).default_players,
+  });
+  const content = h(
+    "div",
+    { class: "stack" },
+    changedList(game, rules, baseline),
+    h("p", {}, against),
+    outcome,
+  );
+  const { signal } = openDialog(t("page.trial.title"), content, { opener });
   try {
-    redraw(outcome, drawTrial(await runJob("rules/try", { json: house, signal, onProgress })));
+    redraw(outcome, drawTrial(await runJob("rules/try", { json: draft, signal, onProgress })));
   } catch (error) {
     const problem = errorLine();
     redraw(outcome, problem);

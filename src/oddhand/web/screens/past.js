@@ -2,12 +2,12 @@
 
 import { askAsMe } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
-import { chooseFile } from "../lib/files.js";
 import { moment, nameOf, titleOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
-import { button, iconButton } from "../ui/controls.js";
+import { explainFile } from "../rules/options.js";
+import { button, fileButton, iconButton } from "../ui/controls.js";
 import { cover } from "../ui/games.js";
-import { errorLine, report, setTitle } from "../ui/notices.js";
+import { errorLine, setTitle } from "../ui/notices.js";
 import { page } from "../ui/page.js";
 
 /** @typedef {import("../lib/types.js").Past} Past */
@@ -17,12 +17,12 @@ export async function showPast(root) {
   /** @type {{records: Past[]}} */
   const { records } = await askAsMe("records");
   const problem = errorLine();
-  const upload = async () => {
+  /** @param {File} body */
+  const upload = async (body) => {
     try {
-      const body = await chooseFile(".json,application/json,text/plain");
       location.hash = `#/r/${(await askAsMe("records", { body })).id}`;
     } catch (error) {
-      report(error, problem);
+      redraw(problem, explainFile(error, "record"));
     }
   };
   const none = h(
@@ -39,7 +39,7 @@ export async function showPast(root) {
         "div",
         { class: "heading" },
         h("h1", {}, t("page.past")),
-        button(t("page.record.upload"), () => void upload(), { icon: "upload" }),
+        fileButton(t("page.record.upload"), upload),
       ),
       problem,
       records.length > 0 ? h("ul", { class: "rows" }, records.map(pastRow)) : none,

@@ -2,14 +2,16 @@ import { offer } from "../lib/api.js";
 import { asIs, h } from "../lib/dom.js";
 import { nameOf } from "../lib/format.js";
 import { t } from "../lib/words.js";
-import { iconButton } from "../ui/controls.js";
+import { button, iconButton } from "../ui/controls.js";
 import { feed } from "../ui/frame.js";
 import { announce, toast } from "../ui/notices.js";
+
+const DEAL_BAR_PX = 70;
 
 /**
  * @param {import("./session.js").Session} session
  * @param {AbortSignal} signal
- * @param {() => void} [onNews] someone else has written
+ * @param {() => void} [onNews] someone else has written; without it, the chat shows a sign of its own
  */
 export function chat(session, signal, onNews) {
   const lines = feed(t("page.chat.lines"), t("page.chat.none"));
@@ -36,6 +38,23 @@ export function chat(session, signal, onNews) {
   );
   const closed = h("p", { class: "soft" }, t("page.chat.members_only"));
 
+  const goToChat = () => form.scrollIntoView({ block: "center" });
+  const sign = button(t("page.chat.new"), goToChat, {
+    icon: "chat",
+    kind: "small gold chat-sign",
+    hidden: true,
+  });
+  let inSight = false;
+  /** @param {IntersectionObserverEntry[]} entries */
+  const look = (entries) => {
+    inSight = Boolean(entries.at(-1)?.isIntersecting);
+    if (inSight) sign.hidden = true;
+  };
+  // The newest line lies just above the form.
+  const sight = new IntersectionObserver(look, { rootMargin: `0px 0px ${onNews ? 0 : -DEAL_BAR_PX}px` });
+  sight.observe(form);
+  signal.addEventListener("abort", () => sight.disconnect());
+
   /** @type {typeof session.chat} */
   let shown = null;
   session.follow(({ you }) => {
@@ -44,9 +63,9 @@ export function chat(session, signal, onNews) {
     if (!session.chat || session.chat === shown) return;
     const known = new Set((shown ?? session.chat).map((line) => line.id));
     for (const line of session.chat.filter(({ id, member }) => !known.has(id) && member !== you.member)) {
-      const tell = lines.element.offsetParent ? announce : toast;
-      tell(`${nameOf(line)}: ${line.text}`);
-      onNews?.();
+      (inSight ? announce : toast)(`${nameOf(line)}: ${line.text}`);
+      if (onNews) onNews();
+      else sign.hidden = inSight;
     }
     shown = session.chat;
     lines.show(
@@ -61,5 +80,5 @@ export function chat(session, signal, onNews) {
       ),
     );
   }, signal);
-  return asIs(h("div", { class: "chat" }, closed, lines.element, form));
+  return asIs(h("div", { class: "chat" }, closed, lines.element, form, sign));
 }

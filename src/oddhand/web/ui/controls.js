@@ -37,6 +37,28 @@ export function iconButton(picture, label, action, look) {
 }
 
 /**
+ * A button that asks for a file. For iOS, its input stays on the page, or the choice may be lost; and it names no
+ * file types, or those that the phone does not know are greyed out.
+ * @param {string} label
+ * @param {(file: File) => Promise<unknown>} onFile
+ * @param {Look} [look]
+ */
+export function fileButton(label, onFile, look) {
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  const onchange = async ({ currentTarget: input }) => {
+    if (input.files?.[0]) await onFile(input.files[0]);
+    // The same file may be mended and chosen again.
+    input.value = "";
+  };
+  /** @param {{currentTarget: {nextElementSibling: HTMLElement}}} event */
+  const choose = ({ currentTarget }) => currentTarget.nextElementSibling.click();
+  return [
+    button(label, choose, { icon: "upload", ...look }),
+    h("input", { type: "file", hidden: true, onchange }),
+  ];
+}
+
+/**
  * A row of radio buttons.
  * @template Value
  * @param {string} label
@@ -100,7 +122,7 @@ export function toggle(label, checked, onChange) {
 export function stepper(label, { value, min, max }, onChange) {
   return h(
     "div",
-    { class: "stepper", role: "group", "aria-label": label },
+    { class: "stepper", "data-repeats": true, role: "group", "aria-label": label },
     iconButton("minus", t("page.fewer"), () => onChange(value - 1), { disabled: value <= min }),
     h("output", {}, value),
     iconButton("plus", t("page.more"), () => onChange(value + 1), { disabled: value >= max }),

@@ -69,6 +69,7 @@ export function frame({ bar, above, below, note, panelIcon, tabs }) {
   /** @param {boolean} open */
   function setOpen(open) {
     opener.ariaExpanded = String(open);
+    keep("panel", open);
     opener.firstElementChild?.replaceWith(icon(open ? "close" : panelIcon));
     element.classList.toggle("panel-open", open);
     const news = buttons.findIndex((tab) => tab.classList.contains("news"));
@@ -97,7 +98,7 @@ export function frame({ bar, above, below, note, panelIcon, tabs }) {
     if (!pages[index].offsetParent) buttons[index].classList.add("news");
   }
 
-  setOpen(false);
+  setOpen(kept("panel", false));
   showTab(chosen);
   return { element: asIs(element), surface, setOpen, showTab, flag };
 }
@@ -112,11 +113,18 @@ export function feed(label, emptyText) {
   const empty = h("p", { class: "soft" }, emptyText);
   const element = h("div", { class: "feed", role: "region", tabindex: 0, "aria-label": label }, empty, list);
   let following = true;
+  /** How far back the reader was before a reload or on the last screen. */
+  let owed = kept(`feed ${label}`, 0);
+  const fromEnd = () => element.scrollHeight - element.scrollTop - element.clientHeight;
   const follow = () => {
-    if (following) element.scrollTop = element.scrollHeight;
+    if (!following || !element.clientHeight || !list.firstChild) return;
+    element.scrollTop = element.scrollHeight - element.clientHeight - owed;
+    following = fromEnd() < NEAR_THE_END_PX;
+    owed = 0;
   };
   element.addEventListener("scroll", () => {
-    following = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_THE_END_PX;
+    following = fromEnd() < NEAR_THE_END_PX;
+    keep(`feed ${label}`, following ? null : fromEnd());
   });
   // A hidden list cannot scroll; it catches up when it is shown.
   new ResizeObserver(follow).observe(element);

@@ -1,4 +1,4 @@
-import { offer } from "../lib/api.js";
+import { offer, Refusal } from "../lib/api.js";
 import { asIs, h, redraw } from "../lib/dom.js";
 import { recall, remember } from "../lib/store.js";
 import { t } from "../lib/words.js";
@@ -20,21 +20,28 @@ export function nameForm(label, onName) {
     required: true,
     autofocus: true,
     "data-keep": "name",
+    oninput: () => {
+      input.ariaInvalid = null;
+      redraw(problem);
+    },
   });
   const problem = errorLine();
   const submit = button(label, null, { kind: "primary" });
   const onsubmit = async () => {
     const name = input.value.trim();
-    if (!name) return redraw(problem, t("page.error.bad_name"));
     try {
+      if (!name) throw new Refusal({ code: "bad_name" });
       await onName(name);
       remember("name", name);
     } catch (error) {
       report(error, problem);
+      if (!(error instanceof Refusal && ["bad_name", "name_taken"].includes(error.code))) return;
+      input.ariaInvalid = "true";
+      input.focus();
     }
   };
   const named = h("label", { class: "labelled" }, t("page.name"), input);
-  return asIs(h("form", { class: "stack", onsubmit }, named, problem, submit));
+  return asIs(h("form", { class: "stack", novalidate: true, onsubmit }, named, problem, submit));
 }
 
 /**

@@ -2,13 +2,13 @@
 
 import { Refusal } from "../lib/api.js";
 import { asIs, h, redraw } from "../lib/dom.js";
+import { frontDialog } from "../lib/place.js";
 import { setting } from "../lib/settings.js";
 import { has, t } from "../lib/words.js";
 
 const NOTES_HZ = [659.25, 987.77];
 const TOAST_MS = 5000;
 const SPOKEN_LINES_KEPT = 20;
-const WITH_DETAIL = ["bad_message", "bad_rules", "bad_record", "illegal_move", "storage"];
 const NOT_WORTH_SAYING = ["stale", "cancelled"];
 
 const spoken = h("div", { id: "announcer", class: "visually-hidden", role: "log", "aria-live": "polite" });
@@ -29,7 +29,7 @@ export function announce(text) {
 export function toast(content) {
   redraw(toastBox, content);
   // An open dialog covers, and silences, all that is outside it.
-  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(toastBox);
+  (frontDialog() ?? document.body).append(toastBox);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => toastBox.remove(), TOAST_MS);
 }
@@ -39,13 +39,9 @@ export function toast(content) {
  * @param {unknown} error
  */
 export function explain(error) {
-  if (!(error instanceof Refusal)) {
-    console.error(error);
-    return [t("page.error.internal")];
-  }
-  const known = has(`page.error.${error.code}`);
-  const cause = (!known || WITH_DETAIL.includes(error.code)) && h("span", { lang: "en" }, " ", error.detail);
-  return [t(`page.error.${known ? error.code : "internal"}`), cause];
+  if (error instanceof Refusal && has(`page.error.${error.code}`)) return t(`page.error.${error.code}`);
+  console.error(error);
+  return t("page.error.internal");
 }
 
 /**
