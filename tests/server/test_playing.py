@@ -37,6 +37,9 @@ def test_a_double_click_plays_once_even_when_the_same_seat_moves_next(playing):
         player.act()
         if player.game["can_move"]:
             break
+        # In some deals the last to play never wins a trick.
+        if player.game["over"]:
+            people[0].ask("start")
     with refused("stale"):
         player.ask("move", move=moves_in(player.game["view"])[0], **clicked)
     assert player.synced().game["number"] == clicked["number"] + 1

@@ -76,6 +76,8 @@ def test_a_friend_gets_their_seat_and_row_back_only_from_the_host(party, guest):
     with refused("declined"):
         stranger.until(lambda: False)
     assert (stranger.synced().seat, stranger.table["seat_requests"]) == (None, [])
+    ask_for(friend.member, stranger)
+    assert [each["id"] for each in host.synced().table["seat_requests"]] == [true["id"], false["id"]]
 
     host.ask("answer_seat", request=true["id"], grant=True)
     assert (phone.synced().member, phone.game["view"]) == (friend.member, view)

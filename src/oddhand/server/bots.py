@@ -24,7 +24,7 @@ class BotRunner:
         self._threads = ThreadPoolExecutor(thread_name_prefix="bot")
 
     def expect(self, game: str) -> None:
-        """A search of this game is likely to be wanted."""
+        """Starts compiling this game's search, which a table will probably need."""
         if self._limits.compile_ahead:
             bots.warm(game)
 
@@ -47,7 +47,7 @@ class BotRunner:
         return await self.choose(view, FALLBACK_LEVEL, seed)
 
     async def hint(self, view: View) -> list[dict[str, Any]]:
-        """The first after an install waits for the coach to be compiled. Play goes on meanwhile."""
+        """The first hint after an install waits for the coach to be compiled. Play goes on meanwhile."""
         loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(self._limits.job_seconds):

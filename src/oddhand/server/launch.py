@@ -20,7 +20,7 @@ from oddhand.server.routes import create_app
 from oddhand.server.routes.requests import Services
 from oddhand.server.storage import Database
 
-# Tried in order. A browser keeps its token by port, so the same one each time matters; 0 is any that is free.
+# Tried in order. Links and a browser's storage depend on the port, so the same one is best. 0 is any free.
 USUAL_PORTS = (*range(8410, 8420), 0)
 UNREAD_MILLISECONDS = 60_000
 

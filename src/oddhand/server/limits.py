@@ -59,7 +59,7 @@ def _number(variable: str, text: str, *, zero_allowed: bool) -> float:
 
 
 class TokenBucket:
-    """A token bucket: a steady rate, and ten seconds' worth in a burst."""
+    """A steady rate, and ten seconds' worth in a burst."""
 
     def __init__(self, per_second: float) -> None:
         self._per_second = per_second
@@ -77,7 +77,7 @@ class TokenBucket:
 
 
 class RateLimiter:
-    """An bucket for each of the addresses most recently heard from."""
+    """A token bucket for each of the addresses most recently heard from."""
 
     REMEMBERED = 10_000
 

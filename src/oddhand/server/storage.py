@@ -249,7 +249,7 @@ async def game(database: Database, game: str) -> StoredGame:
 
 
 async def past_game(database: Database, game: str, person: str | None) -> dict[str, Any]:
-    """The summary of a game that is over. Asking for it is what keeps a running game's record secret."""
+    """The summary of a game that is over. A running game is refused, which keeps its record secret."""
     for summary, seat in await database.read(
         "SELECT summary, seat FROM games LEFT JOIN owners ON game = id AND person = ?"
         " WHERE id = ? AND summary IS NOT NULL",

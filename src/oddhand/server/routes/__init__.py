@@ -18,10 +18,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from oddhand.server.addresses import Site, as_address
 from oddhand.server.refusals import Refusal
-from oddhand.server.routes import page, records, rules, tables
+from oddhand.server.routes import page, records, tables
 from oddhand.server.routes.requests import Services
 
-ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *rules.ROUTES]
+ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES]
 
 GC_STEP_SECONDS = 0.25
 GC_STEPS_BETWEEN_CHECKS = 20
@@ -31,7 +31,9 @@ GC_GROWTH_BEFORE_FULL_COLLECTION = 1.5
 def create_app(services: Services) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        chores = [asyncio.create_task(chore) for chore in (services.tables.keep_tidy(), _collect_garbage())]
+        chores = [
+            asyncio.create_task(chore) for chore in (services.tables.drop_idle_tables(), _collect_garbage())
+        ]
         yield
         for chore in chores:
             chore.cancel()
@@ -51,8 +53,11 @@ def create_app(services: Services) -> Starlette:
 
 
 async def _collect_garbage() -> None:
-    """In small steps. Left to itself, Python looks through every object every few seconds, and with
-    thousands of sockets open that stops all the tables for a good part of a second."""
+    """Collects in small steps.
+
+    Left to itself, Python looks through every object every few seconds. With thousands of sockets open, that
+    stops all the tables for a good part of a second.
+    """
     gc.freeze()
     gc.disable()
     blocks = sys.getallocatedblocks()
@@ -112,7 +117,7 @@ class Guard:
         return await app(scope, receive, self._with_headers(send, host) if scope["type"] == "http" else send)
 
     def _objection(self, host: str, origin: str | None) -> str | None:
-        # A foreign site can point its own name at this computer, but it cannot be served from a bare address.
+        # Against DNS rebinding: a foreign site can point its name here, but cannot use a bare address.
         parts = _HOST.fullmatch(host)
         name = (parts["address"] or parts["name"]) if parts else ""
         if name not in self._names and not as_address(name):

@@ -1,4 +1,4 @@
-"""The page and what it needs before there is a table: its files, its words and the games on offer."""
+"""The page, and what it needs apart from tables and records: files, words, a token, games and house rules."""
 
 import os
 from hashlib import sha256
@@ -12,13 +12,17 @@ from starlette.staticfiles import NotModifiedResponse, StaticFiles
 from starlette.types import Scope
 
 from oddhand.bots import LEVELS
-from oddhand.games import GAMES
+from oddhand.core import house_rules
+from oddhand.core.files import MOST_TOML_BYTES
+from oddhand.core.options import plain_key
+from oddhand.games import GAMES, settle
 from oddhand.names import LONGEST_NAME
 from oddhand.server import limits
 from oddhand.server.identity import is_token, new_token
-from oddhand.server.refusals import Refusal
+from oddhand.server.refusals import Refusal, refused_as
+from oddhand.server.routes import requests
 from oddhand.server.routes.requests import bearer_token, services_of
-from oddhand.server.tables import setup
+from oddhand.server.tables import messages, setup
 from oddhand.words import LANGUAGES, catalogue
 
 # The longest that browsers keep a cookie. Each visit renews it.
@@ -102,6 +106,43 @@ async def session(request: Request) -> Response:
     return response
 
 
+async def read_rules(request: Request) -> Response:
+    data = await requests.body(request, MOST_TOML_BYTES)
+    with refused_as("bad_rules"):
+        saved = house_rules.parse(data)
+    with refused_as("bad_rules", game=plain_key(saved.game)):
+        setting = settle(None, saved=saved)
+    players = None if saved.players is None else setting.players
+    return JSONResponse({**setup.describe_setting(setting), "players": players})
+
+
+async def write_rules(request: Request) -> Response:
+    wanted = messages.parse(messages.HOUSE_RULES, await requests.body(request))
+    setting = setup.chosen(wanted.game, wanted.players, wanted.rules)
+    text = house_rules.write(setting.spec.name, setting.players, setting.options.to_dict())
+    return Response(text, media_type="application/toml")
+
+
+async def try_rules(request: Request) -> Response:
+    wanted = messages.parse(messages.TRIAL, await requests.body(request))
+    setting = setup.chosen(wanted.game, wanted.players, wanted.rules)
+    baseline = setup.chosen(wanted.game, wanted.players, wanted.baseline)
+    if setting == baseline:
+        raise Refusal("bad_rules", "Change a rule first: there is nothing to compare.")
+    job = services_of(request).jobs.start(
+        "try_rules",
+        game=setting.spec.name,
+        players=setting.players,
+        rules=setting.options.to_dict(),
+        baseline=baseline.options.to_dict(),
+    )
+    return JSONResponse(job.to_dict())
+
+
+async def job(request: Request) -> Response:
+    return JSONResponse(services_of(request).jobs.get(request.path_params["job"]).to_dict())
+
+
 ROUTES = [
     Route("/", index),
     Mount("/static", FILES),
@@ -110,4 +151,8 @@ ROUTES = [
     Route("/api/games", games),
     Route("/api/token", token, methods=["POST"]),
     Route("/api/session", session, methods=["POST"]),
+    Route("/api/rules/read", read_rules, methods=["POST"]),
+    Route("/api/rules/write", write_rules, methods=["POST"]),
+    Route("/api/rules/try", try_rules, methods=["POST"]),
+    Route("/api/jobs/{job}", job),
 ]

@@ -26,7 +26,7 @@ BEAT = encode({"type": "beat"})
 MISSED_BEATS = 3
 PARTING_SECONDS = 2
 # After these, the same socket may well succeed later, so the page should keep trying.
-PASSING_TROUBLES = ("too_many_connections", "too_many_tables", "storage", "too_fast")
+TEMPORARY_REFUSALS = ("too_many_connections", "too_many_tables", "storage", "too_fast")
 
 
 async def create(request: Request) -> Response:
@@ -67,12 +67,12 @@ async def endpoint(socket: WebSocket) -> None:
         writing = asyncio.create_task(_write(socket, connection))
         try:
             with _counted(services, address_of(socket)):
-                await _attend(socket, connection, services)
+                await _serve(socket, connection, services)
         except (WebSocketDisconnect, TimeoutError):
             pass
         except Exception as error:
             refusal = as_refusal(error)
-            connection.refuse(refusal, fatal=refusal.code not in PASSING_TROUBLES)
+            connection.refuse(refusal, fatal=refusal.code not in TEMPORARY_REFUSALS)
         finally:
             connection.close()
             with suppress(TimeoutError):
@@ -93,7 +93,7 @@ def _counted(services: Services, address: str) -> Iterator[None]:
             del counts[address]
 
 
-async def _attend(socket: WebSocket, connection: Connection, services: Services) -> None:
+async def _serve(socket: WebSocket, connection: Connection, services: Services) -> None:
     hello = messages.parse(messages.SOCKET_MESSAGE, await _receive(socket, connection, services))
     if not isinstance(hello, messages.Hello):
         raise Refusal("bad_message", "The first message must be hello.")

@@ -1,4 +1,4 @@
-"""From a socket's arrival, messages and departure to changes at its table."""
+"""Turns a socket's arrival, messages and departure into changes at its table."""
 
 from contextlib import suppress
 

@@ -151,7 +151,7 @@ def ask_for_seat(table: Table, connection: Connection, member_id: str | None) ->
     person = _person_at(connection)
     if member_id is not None:
         _check_seat_can_move(table.state, find(table.state.members, member_id), person)
-    connection.asks_for = member_id
+    connection.asks_for, connection.asked_at = member_id, table.now()
     table.republish()
 
 

@@ -61,7 +61,11 @@ class Presence:
         self.hosting_lapsed = self.hosting_lapses_at is not None and self.hosting_lapses_at <= now
 
     def seat_requests(self, state: TableState) -> list[SeatRequest]:
-        asked = {(c.person, c.asks_for): None for c in self._connections if c.asks_for and not c.closed}
+        """Oldest first, so that someone who keeps asking again cannot keep a friend waiting."""
+        askers = sorted(
+            (c for c in self._connections if c.asks_for and not c.closed), key=lambda c: c.asked_at
+        )
+        asked = dict.fromkeys((connection.person, connection.asks_for) for connection in askers)
         return [
             SeatRequest(digest(f"{state.id} {member.id} {person}")[:12], member, person)
             for person, member_id in asked

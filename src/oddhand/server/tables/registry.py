@@ -101,7 +101,7 @@ class Scheduler:
 
 
 @dataclass(slots=True)
-class _Place:
+class _Entry:
     table: Table | None = None
     scheduler: Scheduler | None = None
     loading: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -119,10 +119,10 @@ class Registry:
         self._site = site
         self._limits = limits
         self._runner = runner
-        self._places: dict[str, _Place] = {}
+        self._entries: dict[str, _Entry] = {}
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._entries)
 
     async def add(self, state: TableState, match: Match | None) -> None:
         self._make_room()
@@ -136,43 +136,43 @@ class Registry:
 
     @asynccontextmanager
     async def visit(self, table_id: str) -> AsyncIterator[Table]:
-        if table_id not in self._places:
+        if table_id not in self._entries:
             self._make_room()
-            self._places[table_id] = _Place()
-        place = self._places[table_id]
-        place.visits += 1
+            self._entries[table_id] = _Entry()
+        entry = self._entries[table_id]
+        entry.visits += 1
         try:
-            async with place.loading:
-                if place.table is None:
-                    place.table = await self.load(table_id)
-                    place.scheduler = Scheduler(place.table, self._runner)
-            yield place.table
+            async with entry.loading:
+                if entry.table is None:
+                    entry.table = await self.load(table_id)
+                    entry.scheduler = Scheduler(entry.table, self._runner)
+            yield entry.table
         finally:
-            place.visits -= 1
-            place.empty_since = time.monotonic()
-            if place.table is None and place.unused:
-                del self._places[table_id]
+            entry.visits -= 1
+            entry.empty_since = time.monotonic()
+            if entry.table is None and entry.unused:
+                del self._entries[table_id]
 
     def open_tables(self) -> list[dict[str, Any]]:
         """The friends' tables that someone is at and that anyone may join."""
-        loaded = (place.table for place in self._places.values() if place.table)
+        loaded = (entry.table for entry in self._entries.values() if entry.table)
         tables = (table for table in loaded if table.presence.present(table.state))
         states = (TableState.model_validate_json(table.saved) for table in tables)
         return [
             state.summary(time.time()) for state in states if state.for_friends and not state.settings.locked
         ]
 
-    async def keep_tidy(self) -> None:
+    async def drop_idle_tables(self) -> None:
         while True:
             await asyncio.sleep(self._limits.idle_seconds / 4)
             self._drop_unused(time.monotonic() - self._limits.idle_seconds)
 
     def _drop_unused(self, before: float) -> None:
-        for table_id, place in list(self._places.items()):
-            if place.unused and place.empty_since <= before:
-                del self._places[table_id]
-                if place.scheduler:
-                    place.scheduler.retire()
+        for table_id, entry in list(self._entries.items()):
+            if entry.unused and entry.empty_since <= before:
+                del self._entries[table_id]
+                if entry.scheduler:
+                    entry.scheduler.retire()
 
     def _make_room(self) -> None:
         if len(self) >= self._limits.tables:

@@ -25,12 +25,13 @@ def encode(frame: dict[str, Any]) -> str:
 
 class Connection:
     def __init__(self) -> None:
-        # Nobody, until `hello`; and nobody for good on a big screen.
+        # None until `hello`, and always for a big screen.
         self.person: str | None = None
         # Kept open by a page that shows something else, such as a replay.
         self.background = False
-        # The member whose seat this browser has asked for.
+        # The member whose seat this browser has asked for, and when it asked.
         self.asks_for: str | None = None
+        self.asked_at = 0.0
         self.last_chat_line: int | None = None
         self.wants_sentences = False
         self.closed = False
@@ -96,7 +97,7 @@ class Connection:
 def join_refusal(state: TableState, person: str | None, most_members: float) -> str | None:
     if person and state.known_as(person):
         return None
-    # A table whose host has left with nobody to take over stays shut until they come back.
+    # A table that everyone has left opens only to one of them.
     if state.settings.locked or not state.active:
         return "locked"
     return "table_full" if sum(map(state.has_place, state.members)) >= most_members else None
@@ -241,5 +242,5 @@ class Snapshots:
 
 
 def _encode_with(fields: dict[str, Any], **encoded: str) -> str:
-    """With more keys, whose values are JSON already. A view's history is kept that way."""
+    """Encodes the fields and further keys, whose values are JSON text already."""
     return encode(fields)[:-1] + "".join(f',"{key}":{value}' for key, value in encoded.items()) + "}"

@@ -28,7 +28,7 @@ class Table:
         self.presence = Presence(self.connections, limits.host_seconds)
         self.clocks = Clocks(limits.pace)
         self.now: Callable[[], float] = time.monotonic
-        # Held while the table is ahead of the disk, so whoever shows anything of it must hold it too.
+        # Held until a change is saved. Snapshots are made under it, so nobody sees an unsaved change.
         self.lock = asyncio.Lock()
         self.on_publish: Callable[[], None] = lambda: None
         self.saved = state.model_dump_json()

@@ -25,7 +25,7 @@ export function banner(session, signal, bigScreen = false) {
   };
   const draw = () => {
     if (!session.online) return strip({ kind: "offline", text: t("page.reconnecting") });
-    return [strip(aboutTheTable(session)), strip(aboutTheGame(session, bigScreen))];
+    return [aboutASeat(session), aboutTheHost(session), aboutTheGame(session, bigScreen)].map(strip);
   };
   const strips = session.region(h("div", { class: "banners", role: "status" }), draw, signal);
   // Toasts appear below the strips, whose buttons they would cover.
@@ -43,17 +43,23 @@ export function banner(session, signal, bigScreen = false) {
  * @param {Session} session
  * @returns {Notice | null}
  */
-function aboutTheTable(session) {
-  const { you, members, seat_requests, hosting_lapsed } = session.table;
-  const [request] = seat_requests;
-  if (request?.mine) {
+function aboutASeat(session) {
+  const [request] = session.table.seat_requests;
+  if (!request) return null;
+  if (request.mine) {
     const action = () => session.askForSeat(null);
     return { kind: "asked", text: requestStatus(session.table, request), label: t("page.cancel"), action };
   }
-  if (request) {
-    const text = t("page.seat.request", { name: nameOf(request) });
-    return { kind: "request", text, label: t("page.seat.answer"), action: () => answer(session, request) };
-  }
+  const text = t("page.seat.request", { name: nameOf(request) });
+  return { kind: "request", text, label: t("page.seat.answer"), action: () => answer(session, request) };
+}
+
+/**
+ * @param {Session} session
+ * @returns {Notice | null}
+ */
+function aboutTheHost(session) {
+  const { you, members, hosting_lapsed } = session.table;
   if (!hosting_lapsed || you.member === null) return null;
   const text = t("page.banner.no_host", { name: nameOf(members.find((member) => member.host) ?? {}) });
   return {
