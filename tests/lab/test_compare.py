@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -97,3 +98,48 @@ def test_a_trial_is_bounded_and_worded_in_both_languages(rules, monkeypatch):
             assert set(re.findall(r"{(\w+)}", catalogue(language)[sentence["key"]])) == set(
                 sentence["values"]
             )
+
+
+def test_skill_keeps_growing_when_the_better_bot_always_wins():
+    report = lab.compare("basketball", {"deals": [4, 16]}, games=1500, seed=1)
+    four, sixteen = (variant["measures"] for variant in report["variants"])
+    assert four["skill"]["value"] > 0.745
+    assert (verdicts(report)["skill"], verdicts(report)["skill_gap"]) == ("noise", "up")
+    # Four times the deals halve the luck, and bring the same skill a minute.
+    assert sixteen["skill_gap"]["value"] == pytest.approx(2 * four["skill_gap"]["value"], rel=0.06)
+    assert verdicts(report)["skill_per_minute"] == "noise"
+
+
+def test_table_sizes(run):
+    report = json.loads(
+        run("compare basketball --players 2,5 --rule deals=2 --games 200 --seed 1 --json").out
+    )
+    assert [(v["label"], v["players"], v["rules"]["deals"]) for v in report["variants"]] == [
+        ("players=2", 2, 2),
+        ("players=5", 5, 2),
+    ]
+    alone = lab.simulate("basketball", players=5, rules={"deals": 2}, games=200, seed=1)
+    assert report["variants"][1]["measures"]["length"]["value"] == alone["mean_moves"]
+    again = lab.compare("basketball", players=[2, 5], rules={"deals": 2}, games=200, seed=1)
+    assert figures(again) == figures(report) and "for 2, 5 players" in str(again)
+
+
+def test_a_rules_file_as_a_variant():
+    Path("short.toml").write_text('game = "angel"\n[rules]\nmax_rounds = 2\n')
+    by_file = lab.compare("angel", variants="short.toml", games=30, seed=1)
+    assert figures(by_file) == figures(lab.compare("angel", rules={"max_rounds": 2}, games=30, seed=1))
+
+
+def test_large_changes_in_events_are_put_into_words_and_small_changes_are_not():
+    report = lab.compare("mixture", {"max_redeals": [1, 0]}, games=20_000, seed=1)
+    assert any(line.startswith("Void deals: from 0.3") for line in report["answer"])
+    slight = lab.compare("basketball", {"recycle": "turn,shuffle"}, games=20_000, seed=1)
+    assert verdicts(slight)["length"] == "down"
+    assert slight["answer"] == ["No change that is large enough to matter shows in these games."]
+
+
+def test_a_report_of_many_variants_leads_with_a_few_lines_and_a_chart():
+    report = lab.compare("angel", {"max_rounds": "1..4", "opening": "blind,seen"}, games=1000, seed=1)
+    before_chart = report.to_html().partition("<img")[0]
+    assert 2 <= before_chart.count("<li>") <= 5 and "<table" not in before_chart
+    assert report["answer"][0].startswith("Most skill for the time") and "seen" in report["answer"][0]

@@ -63,6 +63,7 @@ def test_flags_override_the_file(run):
         "compare mixture --rule max_bet=null,4 --rule deals=2 --skill random,casual --games 40",
         "compare angel --rule start_credits=20 --rule target=21,22 --games 40",
         "compare angel --rule max_rounds=2 --games 40",
+        "compare basketball --players 2..3 --metric tests.support.lab_bots:top_score --games 9 --workers 1",
         "tournament mixture --bots random,casual --games 40",
     ],
 )
@@ -70,7 +71,10 @@ def test_a_saved_experiment_repeats_and_is_house_rules_too(run, command):
     first = json.loads(run(f"{command} --seed 3 --save e.toml --json").out)
     assert figures(json.loads(run(f"{command.split()[0]} --rules e.toml --json").out)) == figures(first)
     saved = house_rules.read("e.toml")
-    assert oddhand.new(saved.game, saved.players, rules=saved.rules).players == first["players"]
+    assert (
+        oddhand.new(saved.game, saved.players, rules=saved.rules).players
+        == (first["variants"][-1] if "variants" in first else first)["players"]
+    )
 
 
 @pytest.fixture
@@ -114,6 +118,33 @@ def no_work(monkeypatch):
             "72 variants",
         ),
         ("compare angel --rule target=6,7 --skill casual", "two bots"),
+        ("compare basketball --players 2,11", "2 to 10 players"),
+        ("compare basketball --players 2,3 --bots random,casual", "each of the 3 seats"),
+        ("compare basketball --rule deals=1..99999999", "the limit is 64"),
+        ("compare angel --variant missing.toml", "Cannot read"),
+        ("simulate angel --per-game games.xlsx", "must end in .csv or .parquet"),
+        ("simulate angel --per-game missing/games.csv", "folder is missing"),
+        ("simulate angel --per-game g.csv -o ./g.csv", "its own file"),
+        (f"simulate angel --records {'x' * 300}.jsonl", "Cannot write"),
+        ("simulate angel --records games.csv", "must end in .jsonl"),
+        ("simulate angel --metric drama", "Unknown metric 'drama'"),
+        ("simulate angel --metric nowhere:drama", "No module named 'nowhere'"),
+        ("simulate angel --metric math:pi", "must be a function"),
+        ("simulate angel --metric math:pow", "one argument"),
+        ("simulate angel --metric math:exp,math:exp", "Two figures"),
+        ("tune angel --aim short", "Give a range"),
+        ("tune angel --rule target=6..9", "what to aim for"),
+        ("tune angel --rule target=9..6 --aim short", "lower first"),
+        ("tune angel --rule target=6..9:0 --aim short", "LOW..HIGH:STEP"),
+        ("tune angel --rule target=6..x --aim short", "LOW..HIGH"),
+        ("tune angel --rule target=6..999999999 --aim short", "1 to 100"),
+        ("tune angel --rule target=3..9 --aim short", "above start_credits"),
+        ("tune angel --rule taget=6..9 --aim short", "Did you mean 'target'"),
+        ("tune angel --rule opening=1..2 --aim short", '"blind" or "seen"'),
+        ("tune angel --rule target=6..9 --aim fun", "An aim is"),
+        ("tune mixture --rule ante=1..3 --aim more:showdown", "Did you mean 'showdowns'"),
+        ("tune angel --rule target=6..9 --aim short --settings 0", "number of settings"),
+        ("tune angel --rule target=6..9 --aim short -o missing/best.toml", "folder is missing"),
         ("tournament angel", "2 to 12 bots"),
         ("tournament angel --bots random,Random", "Two bots are called random"),
         ("odds angel --rule two_pair_bonus=1", "20 to 100"),

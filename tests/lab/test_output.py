@@ -111,3 +111,9 @@ def test_slow_libraries_load_only_when_needed():
         assert not {"matplotlib", "scipy.stats", "ray"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_notebooks_backend_is_not_needed(monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "module://matplotlib_inline.backend_inline")
+    subprocess.run([sys.executable, "-m", "oddhand", "odds", "mixture", "-o", "r.html"], check=True)
+    assert "<img" in Path("r.html").read_text(encoding="utf-8")

@@ -68,3 +68,7 @@ def figures(report):
     """All of a result that the seed decides."""
     fields = report if isinstance(report, dict) else report.to_dict()
     return {key: value for key, value in fields.items() if key != "seconds"}
+
+
+def top_score(game):
+    return max(game.scores)

@@ -6,6 +6,7 @@ Run by `run_isolated`, as a program, so that all of it can live in a network nam
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,8 @@ from platformdirs import user_cache_path
 # With the PID namespace, whatever Ray leaves behind ends with this program.
 _UNSHARE = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
 _WITH_LOOPBACK = ["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', "sh"]
+SEARCH = {"game": "angel", "ranges": {"max_rounds": "1..4"}, "aims": "short", "games": 50, "seed": 1}
+SEARCH |= {"rules": {"target": 7}, "bots": "casual", "skill": "casual,random"}
 
 
 def run_isolated(experiment, arguments):
@@ -77,6 +80,7 @@ def main(experiment, arguments):
         raylet = psutil.Process(doomed.all_processes["raylet"][0].process.pid)
 
         def kill_node_at_work(done, total):
+            assert signal.getsignal(signal.SIGTERM) is signal.default_int_handler
             if seen or done < 500:
                 return
             processes = raylet.children(recursive=True)
@@ -86,9 +90,11 @@ def main(experiment, arguments):
                     with suppress(psutil.NoSuchProcess):
                         process.kill()
 
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # Joining the cluster must leave it.
         report = lab.simulate(**experiment, ray=cluster.address, progress=kill_node_at_work)
         command = [sys.executable, "-m", "oddhand", *arguments, "--ray", cluster.address]
         seen["printed"] = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+        seen["tuned"] = lab.tune(**SEARCH, ray=cluster.address).to_dict()
     finally:
         cluster.shutdown()
     print(json.dumps({**seen, "report": report.to_dict()}))

@@ -26,6 +26,7 @@ app.command("replay")(records.replay)
 app.command("review")(records.review)
 app.command("simulate")(lab.simulate)
 app.command("compare")(lab.compare)
+app.command("tune")(lab.tune)
 app.command("tournament")(lab.tournament)
 app.command("odds")(lab.odds)
 

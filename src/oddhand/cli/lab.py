@@ -1,4 +1,4 @@
-"""The lab's commands."""
+"""The lab's commands. The lab is imported inside them, since it loads numpy."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +14,16 @@ BOT_NAMES = "random, casual, strong, expert or package.module:Class"
 Bots = Annotated[
     str | None,
     typer.Option(help=f"One bot, or one for each seat with commas: {BOT_NAMES}.", show_default="casual"),
+]
+Skill = Annotated[
+    str | None,
+    typer.Option(metavar="BETTER,WORSE", help="The bots that measure skill.", show_default="casual,random"),
+]
+Metrics = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--metric", metavar="NAME", help="Also measure this; may be repeated: package.module:function."
+    ),
 ]
 Precision = Annotated[
     str | None,
@@ -42,6 +52,14 @@ def simulate(
     players: common.Players = None,
     bots: Bots = None,
     rule: common.RuleChanges = None,
+    metric: Metrics = None,
+    per_game: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a row for each game and seat: .csv or .parquet."),
+    ] = None,
+    records: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each game's record on a line: .jsonl.")
+    ] = None,
     file: ExperimentFile = None,
     seed: common.Seed = None,
     workers: Workers = None,
@@ -52,14 +70,17 @@ def simulate(
     output: Outputs = None,
 ) -> None:
     """Play many games between bots: who wins, how long it takes, what happens."""
-    from oddhand import lab
-
+    if per_game and per_game.resolve() in [path.resolve() for path in output or ()]:
+        raise OddhandError(f"--per-game and --output both name {str(per_game)!r}. Give each its own file.")
     Output(as_json, as_csv, output).run(
-        lab.simulate,
+        "simulate",
         game,
         players=players,
         rules=common.rules_from(rule),
         bots=bots,
+        metrics=metric,
+        per_game=per_game,
+        records=records,
         games=games,
         precision=precision,
         seed=seed,
@@ -80,16 +101,21 @@ def compare(
             "with no grid, is compared with the default.",
         ),
     ] = None,
-    games: Annotated[int | None, typer.Option(help="Games of each variant.", show_default="20,000")] = None,
-    precision: Precision = None,
-    players: common.Players = None,
-    bots: Bots = None,
-    skill: Annotated[
+    players: Annotated[
         str | None,
         typer.Option(
-            metavar="BETTER,WORSE", help="The bots that measure skill.", show_default="casual,random"
+            metavar="N,M", help="Seats, or table sizes to compare.", show_default="the game's usual"
         ),
     ] = None,
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Compare with a game's .py file or .toml rules; may be repeated."),
+    ] = None,
+    games: Annotated[int | None, typer.Option(help="Games of each variant.", show_default="20,000")] = None,
+    precision: Precision = None,
+    bots: Bots = None,
+    skill: Skill = None,
+    metric: Metrics = None,
     file: ExperimentFile = None,
     seed: common.Seed = None,
     workers: Workers = None,
@@ -100,20 +126,17 @@ def compare(
     output: Outputs = None,
 ) -> None:
     """Say what a change of rules does to a game's fairness, length and skill."""
-    from oddhand import lab
-    from oddhand.lab.comparison import split_values
-
-    given: dict[str, list[Any]] = {}
-    for key, text in map(common.split_rule, rule or ()):
-        given.setdefault(key, []).extend(map(common.rule_value, split_values(text)))
+    varied, fixed = _varied_and_fixed(rule)
     Output(as_json, as_csv, output).run(
-        lab.compare,
+        "compare",
         game,
-        {key: values for key, values in given.items() if len(values) > 1},
-        rules={key: values[0] for key, values in given.items() if len(values) == 1},
-        skill=skill,
+        varied,
+        rules=fixed,
         players=players,
+        variants=variant,
         bots=bots,
+        skill=skill,
+        metrics=metric,
         games=games,
         precision=precision,
         seed=seed,
@@ -121,6 +144,68 @@ def compare(
         ray=ray,
         file=file,
         save_as=save_as,
+    )
+
+
+def tune(
+    game: common.OptionalGameName = None,
+    rule: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=LOW..HIGH",
+            help="A range to search: 1..9, 10..50:5 in steps of five, or A,B,C. One value holds throughout.",
+        ),
+    ] = None,
+    aim: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="AIM",
+            help='fair, short, long, skilful, "more showdowns", "less ties", minutes=15 or "fairness<=1%"; '
+            "may be repeated.",
+        ),
+    ] = None,
+    settings: Annotated[int | None, typer.Option(help="Settings to try.", show_default="32")] = None,
+    games: Annotated[
+        int | None, typer.Option(help="Games that confirm each finalist.", show_default="4,000")
+    ] = None,
+    players: common.Players = None,
+    bots: Bots = None,
+    skill: Skill = None,
+    metric: Metrics = None,
+    file: ExperimentFile = None,
+    seed: common.Seed = None,
+    workers: Workers = None,
+    ray: Ray = None,
+    as_json: common.AsJson = False,
+    as_csv: AsCsv = False,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the best rules (.toml), or the report (.html and so on).",
+        ),
+    ] = None,
+) -> None:
+    """Search ranges of rules for a game that meets your aims."""
+    ranges, fixed = _varied_and_fixed(rule)
+    Output(as_json, as_csv, output, more_suffixes=(".toml",)).run(
+        "tune",
+        game,
+        ranges,
+        aim,
+        rules=fixed,
+        players=players,
+        bots=bots,
+        skill=skill,
+        metrics=metric,
+        settings=settings,
+        games=games,
+        seed=seed,
+        workers=workers,
+        ray=ray,
+        file=file,
     )
 
 
@@ -145,11 +230,8 @@ def tournament(
     output: Outputs = None,
 ) -> None:
     """Rate bots, your own too, against each other on the same deals."""
-    from oddhand import lab
-    from oddhand.lab.entrants import Fault
-
     report = Output(as_json, as_csv, output).run(
-        lab.tournament,
+        "tournament",
         game,
         ",".join(bots) if bots else None,
         rules=common.rules_from(rule),
@@ -162,8 +244,10 @@ def tournament(
         file=file,
         save_as=save_as,
     )
-    if faults := report["faults"]:
-        raise OddhandError("\n".join(fault_on_file(Fault(**fault)) for fault in faults))
+    if report["faults"]:
+        from oddhand.lab.entrants import Fault
+
+        raise OddhandError("\n".join(fault_on_file(Fault(**fault)) for fault in report["faults"]))
 
 
 def odds(
@@ -181,3 +265,21 @@ def odds(
     destination = Output(as_json, as_csv, output)
     destination.check()
     destination.give(lab.odds(game, players=players, rules=common.rules_from(rule), file=file))
+
+
+def _varied_and_fixed(changes: list[str] | None) -> tuple[dict[str, Any], dict[str, Any]]:
+    from oddhand.lab.experiment import read_values
+
+    texts: dict[str, list[str]] = {}
+    for key, text in map(common.split_rule, changes or ()):
+        texts.setdefault(key, []).append(text)
+    varied, fixed = {}, {}
+    for key, parts in texts.items():
+        values = read_values(key, ",".join(parts))
+        if not isinstance(values, range):
+            values = [common.rule_value(str(value)) for value in values]
+        if len(values) == 1:
+            fixed[key] = values[0]
+        else:
+            varied[key] = values
+    return varied, fixed

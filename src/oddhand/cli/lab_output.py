@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import signal
 import sys
 import tempfile
@@ -11,7 +12,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn, Self
 
 import typer
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from oddhand.lab.entrants import Fault
 
 _INTERRUPTED = 130
+_SECONDS_BETWEEN_LINES = 10
 
 
 @dataclass(frozen=True)
@@ -32,31 +34,46 @@ class Output:
     as_json: bool
     as_csv: bool
     files: list[Path] | None
+    more_suffixes: tuple[str, ...] = ()
 
-    def run(self, experiment: Callable[..., "Report"], *args: object, **keywords: object) -> "Report":
-        from oddhand import lab
+    def run(self, experiment: str, *args: object, **keywords: object) -> "Report":
+        """Call one of `oddhand.lab`'s functions, and give its report."""
+        with _StopRequests() as stop:
+            try:
+                from oddhand import lab
 
-        self.check()
-        try:
-            with _stopping_like_ctrl_c(), progress_shown() as progress:
-                report = experiment(*args, **keywords, progress=progress)
-        except lab.Interrupted as stop:
-            if stop.partial is not None:
-                self._print(stop.partial)
-            print(say("lab.stopped.kept" if stop.is_kept else "lab.stopped.lost"), file=sys.stderr)
-            raise typer.Exit(_INTERRUPTED) from None
-        except lab.BotError as error:
-            raise OddhandError(fault_on_file(error.fault)) from None
+                self.check()
+                with progress_shown() as show:
+                    report: Report = getattr(lab, experiment)(*args, **keywords, progress=stop.checking(show))
+            except BaseException as error:
+                if stop.requested or isinstance(error, KeyboardInterrupt):
+                    self._stop(error)
+                if fault := getattr(error, "fault", None):
+                    raise OddhandError(fault_on_file(fault)) from None
+                raise
         self.give(report)
         return report
 
+    def _stop(self, error: BaseException) -> NoReturn:
+        if (partial := getattr(error, "partial", None)) is not None:
+            self._print(partial)
+        outcome = {True: "kept", False: "lost", None: "early"}[getattr(error, "is_kept", None)]
+        print(say(f"lab.stopped.{outcome}"), file=sys.stderr)
+        workers = sys.modules.get("oddhand.lab.workers")
+        if workers and workers.is_compiling():
+            # A compile cannot be cancelled, and Python would wait for it.
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(_INTERRUPTED)
+        raise typer.Exit(_INTERRUPTED) from None
+
     def check(self) -> None:
-        from oddhand.lab.report import check_destination
+        from oddhand.lab.report import SUFFIXES, check_destination
 
         if self.as_json and self.as_csv:
             raise OddhandError("Choose --json or --csv. For both, write files with --output.")
         for path in self.files or ():
-            check_destination(path)
+            check_destination(path, (*SUFFIXES, *self.more_suffixes))
 
     def give(self, report: "Report") -> None:
         try:
@@ -91,17 +108,30 @@ def fault_on_file(fault: "Fault") -> str:
     return say("lab.fault.saved", fault=fault, path=path)
 
 
-@contextmanager
-def _stopping_like_ctrl_c() -> Iterator[None]:
-    """A batch system's request to stop keeps the finished games too."""
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, usual)
+class _StopRequests:
+    """Treats a batch system's SIGTERM like Ctrl-C, and remembers either in case a library swallows it."""
 
+    def __enter__(self) -> Self:
+        self.requested = False
+        numbers = [signal.SIGTERM, *[signal.SIGINT] * (signal.getsignal(signal.SIGINT) != signal.SIG_IGN)]
+        self._usual = {number: signal.signal(number, self._request) for number in numbers}
+        return self
 
-_SECONDS_BETWEEN_LINES = 10
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._usual.items():
+            signal.signal(number, handler)
+
+    def checking(self, show: Callable[[int, int], None]) -> Callable[[int, int], None]:
+        def progress(done: int, total: int) -> None:
+            if self.requested:
+                raise KeyboardInterrupt
+            show(done, total)
+
+        return progress
+
+    def _request(self, *_: object) -> None:
+        self.requested = True
+        raise KeyboardInterrupt
 
 
 class _Pace:

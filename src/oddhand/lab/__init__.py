@@ -7,5 +7,6 @@ from oddhand.lab.report import Report
 from oddhand.lab.round_robin import tournament
 from oddhand.lab.runner import Interrupted
 from oddhand.lab.simulation import simulate
+from oddhand.lab.tuning import tune
 
-__all__ = ["BotError", "Interrupted", "Report", "compare", "odds", "simulate", "tournament"]
+__all__ = ["BotError", "Interrupted", "Report", "compare", "odds", "simulate", "tournament", "tune"]

@@ -1,12 +1,14 @@
-"""The bots of an experiment, and the errors that stop one."""
+"""The bots and metrics of an experiment, and the errors that stop one."""
 
 import copy
 import hashlib
 import importlib
 import inspect
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import traceback
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any
@@ -47,35 +49,27 @@ _LONGEST_TEXT = 300
 
 
 @dataclass(frozen=True)
-class Entrant:
-    """A bot in a form that can be sent to another process."""
+class UsersCode:
+    """A bot or a metric, in a form that can be sent to another process."""
 
     name: str
-    folder: str | None = None  # Where to look for a bot that is named by its module.
-    given: Any = None  # A class or a bot, if it came from Python.
+    folder: str | None = None  # Where to look for code that is named by its module.
+    given: Any = None  # The class, object or function, if it came from Python.
 
     @property
     def is_built_in(self) -> bool:
         return self.folder is None and self.given is None
 
-    def maker(self) -> Callable[[int], bots.Bot]:
-        """From a seed, a fresh bot: one that remembered earlier games would tie results to the workers."""
-        if self.is_built_in:
-            return partial(bots.bot, self.name)
-        source = self._source()
-        if not isinstance(source, type):
-            return lambda seed: copy.deepcopy(source)
-        if "seed" in inspect.signature(source).parameters:
-            return lambda seed: source(seed=seed)
-        return lambda seed: source()
+    def source(self) -> Any:
+        return self.given
 
     def fingerprint(self) -> str:
-        """Changes with the bot's module or data, so that an edited bot does not resume an old run."""
+        """Changes with the code's module or data, so that edited code does not resume an old run."""
         if self.is_built_in:
             return self.name
         import cloudpickle
 
-        source = self._source()
+        source = self.source()
         try:
             code = Path(sys.modules[source.__module__].__file__ or "").read_bytes()
         except (OSError, KeyError, AttributeError):
@@ -86,8 +80,32 @@ class Entrant:
             raise ExperimentError(f"{self.name} cannot be copied: {described(error)}") from None
         return hashlib.sha256(self.name.encode() + code + data).hexdigest()
 
-    def _source(self) -> Any:
-        return self.given if self.folder is None else _load(self.name, self.folder)
+
+@dataclass(frozen=True)
+class Entrant(UsersCode):
+    def source(self) -> Any:
+        return self.given if self.folder is None else _load_bot(self.name, self.folder)
+
+    def maker(self) -> Callable[[int], bots.Bot]:
+        """From a seed, a fresh bot: one that remembered earlier games would tie results to the workers."""
+        if self.is_built_in:
+            return partial(bots.bot, self.name)
+        source = self.source()
+        if not isinstance(source, type):
+            return lambda seed: copy.deepcopy(source)
+        if "seed" in inspect.signature(source).parameters:
+            return lambda seed: source(seed=seed)
+        return lambda seed: source()
+
+
+@dataclass(frozen=True)
+class Metric(UsersCode):
+    """One of the lab's own optional measures, or a user's function of a finished game."""
+
+    path: str = ""  # As package.module:function.
+
+    def source(self) -> Any:
+        return self.given if self.folder is None else _load("metric", self.path, self.folder)
 
 
 def read_entrants(given: object) -> tuple[Entrant, ...]:
@@ -108,6 +126,11 @@ def described(error: BaseException) -> str:
     return _printable(f"{type(error).__name__}: {error}".removesuffix(": "))
 
 
+def where_raised(error: BaseException) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{Path(place.filename).name}, line {place.lineno}"
+
+
 def _printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT])
 
@@ -121,25 +144,30 @@ def _read_entrant(given: object) -> Entrant:
         return Entrant(_printable(own_name) if isinstance(own_name, str) else kind.__name__, given=given)
     if ":" in given:
         name, folder = given.strip(), str(Path.cwd())
-        _load(name, folder)
+        _load_bot(name, folder)
         return Entrant(name, folder)
     if plain_key(given) not in bots.LEVELS:
         raise ExperimentError(unknown("bot", given, bots.LEVELS) + " Name your own as package.module:Class.")
     return Entrant(str(plain_key(given)))
 
 
-def _load(name: str, folder: str) -> type:
+def _load(kind: str, name: str, folder: str) -> Any:
     module, _, path = name.partition(":")
     module = module.removesuffix(".py")
     if not all(part.isidentifier() for part in f"{module}.{path}".split(".")):
-        raise ExperimentError(f"Name your own bot as package.module:Class, not {quote(name)}.")
+        form = "package.module:" + ("Class" if kind == "bot" else "function")
+        raise ExperimentError(f"Name your own {kind} as {form}, not {quote(name)}.")
     # Last, so that a stray file in the folder cannot stand in for a library.
     if folder not in sys.path:
         sys.path.append(folder)
     try:
-        found: Any = reduce(getattr, path.split("."), importlib.import_module(module))
+        return reduce(getattr, path.split("."), importlib.import_module(module))
     except (Exception, SystemExit) as error:
-        raise ExperimentError(f"Cannot load the bot {name}. {described(error)}") from None
+        raise ExperimentError(f"Cannot load the {kind} {name}. {described(error)}") from None
+
+
+def _load_bot(name: str, folder: str) -> type:
+    found = _load("bot", name, folder)
     if not isinstance(found, type) or not callable(getattr(found, "choose", None)):
         raise ExperimentError(f"The bot {name} must be a class with a method choose(view).")
     try:
@@ -148,3 +176,37 @@ def _load(name: str, folder: str) -> type:
     except TypeError as error:
         raise ExperimentError(f"The bot {name} must need no argument but seed: {error}.") from None
     return found
+
+
+def read_metrics(given: object, taken: Collection[str]) -> tuple[Metric, ...]:
+    """From names with commas between, a function, a list of those, or a mapping from names to functions."""
+    if isinstance(given, Mapping):
+        metrics = [replace(_read_metric(each), name=_printable(str(name))) for name, each in given.items()]
+    else:
+        listed = [] if given is None else given if isinstance(given, list | tuple) else [given]
+        listed = [part for each in listed for part in (each.split(",") if isinstance(each, str) else [each])]
+        metrics = [_read_metric(each) for each in listed]
+    names = [metric.name for metric in metrics]
+    for metric in metrics:
+        if names.count(metric.name) > 1 or (metric.name in taken and not metric.is_built_in):
+            raise ExperimentError(f"Two figures would be called {quote(metric.name)}. Rename your metric.")
+    return tuple(metrics)
+
+
+def _read_metric(given: object) -> Metric:
+    if isinstance(given, str) and ":" not in given:
+        hint = " Name your own as package.module:function."
+        raise ExperimentError(unknown("metric", given, ()) + hint)
+    if isinstance(given, str):
+        metric = Metric(given.strip().partition(":")[2], str(Path.cwd()), path=given.strip())
+    else:
+        metric = Metric(_printable(getattr(given, "__name__", "metric")).strip("<>"), given=given)
+    function = metric.source()
+    try:
+        with suppress(ValueError):  # Some built-in functions have no signature.
+            inspect.signature(function).bind(None)
+    except TypeError:
+        raise ExperimentError(
+            f"The metric {metric.name} must be a function of one argument, the finished game."
+        ) from None
+    return metric

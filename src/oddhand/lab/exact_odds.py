@@ -64,12 +64,15 @@ class Odds(Report):
     def _title(self) -> str:
         return title("odds", self._setting, changed_rules(self._setting))
 
-    def _paragraphs(self) -> list[list[str]]:
-        lines = [[say("lab.summary.odds")]]
-        for name, counts in self._ways.items():
-            if _is_numeric(counts):
-                lines.append([say("lab.summary.mean", name=self._wording(name), mean=f"{_mean(counts):.6g}")])
-        return lines
+    def _answer(self) -> list[str]:
+        return [
+            say("lab.summary.mean", name=self._wording(name), mean=f"{_mean(counts):.6g}")
+            for name, counts in self._ways.items()
+            if _is_numeric(counts)
+        ]
+
+    def _notes(self) -> list[str]:
+        return [say("lab.summary.odds")]
 
     def _tables(self) -> list[Table]:
         return [self._table(name, counts) for name, counts in self._ways.items()]

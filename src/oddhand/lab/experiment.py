@@ -1,5 +1,6 @@
 """An experiment's settings: checked before any work starts, and read from and written to TOML."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,15 +13,18 @@ from oddhand.core.errors import quote, unknown
 from oddhand.core.files import MOST_TOML_BYTES, parse_toml, read_file, write_text
 from oddhand.core.options import whole_number, with_plain_keys
 from oddhand.games import Setting
-from oddhand.lab.entrants import Entrant, ExperimentError
+from oddhand.lab.entrants import ExperimentError, Metric, UsersCode, read_metrics
+from oddhand.lab.measures import SKILL_TOPICS, TOPICS
 from oddhand.lab.report import changed_rules, check_destination
+from oddhand.lab.single_games import COLUMNS
 
 # Past this, a sum of scores could overflow 64 bits.
 MOST_GAMES = 10**12
 MOST_WORKERS = 1024
 FINEST_PRECISION, COARSEST_PRECISION = 0.00001, 0.2
 
-_KEYS = ("games", "precision", "seed", "bots", "skill")
+_KEYS = ("games", "precision", "seed", "bots", "skill", "metrics")
+_RANGE = re.compile(r"([+-]?\d{1,9})\s*\.\.\s*([+-]?\d{1,9})(?:\s*:\s*(\d{1,9}))?")
 
 Progress = Callable[[int, int], object]
 
@@ -63,10 +67,10 @@ class ExperimentFile:
         if ray is not None and workers is not None:
             raise ExperimentError("On Ray the cluster decides the number of workers. Leave workers out.")
         return Effort(
-            _read_count("games", games, MOST_GAMES),
+            read_count("games", games, MOST_GAMES),
             _read_precision(precision),
             _read_seed(self.choose("seed", seed)),
-            _read_count("workers", workers, MOST_WORKERS),
+            read_count("workers", workers, MOST_WORKERS),
             ray,
             progress,
         )
@@ -91,16 +95,16 @@ def save_experiment(
     path: Path | str,
     setting: Setting,
     effort: Effort,
-    bots: Mapping[str, Sequence[Entrant]],
+    code: Mapping[str, Sequence[UsersCode]],
     vary: Mapping[str, Sequence[Any]] | None = None,
 ) -> None:
     check_destination(path, (".toml",))
     settings: dict[str, Any] = {"games": effort.games, "precision": effort.precision, "seed": effort.seed}
-    for key, entrants in bots.items():
-        if any(entrant.given is not None for entrant in entrants):
-            raise ExperimentError("To save an experiment, name its bots as package.module:Class.")
-        names = [entrant.name for entrant in entrants]
-        settings[key] = names[0] if key == "bots" and len(set(names)) == 1 else names
+    for key, listed in code.items():
+        if any(each.given is not None for each in listed):
+            raise ExperimentError("To save an experiment, name its bots and metrics as package.module:name.")
+        names = [getattr(each, "path", "") or each.name for each in listed]
+        settings[key] = names[0] if key == "bots" and len(set(names)) == 1 else names or None
     tables = {"experiment": {key: value for key, value in settings.items() if value is not None}}
     if vary:
         tables["compare"] = {
@@ -112,6 +116,33 @@ def save_experiment(
     )
 
 
+def read_values(key: object, given: object) -> Sequence[Any]:
+    """The values to try for a key: a list, a range, or text such as `1..9`, `10..50:5` or `[A,K],[K]`."""
+    if not isinstance(given, str):
+        return given if isinstance(given, list | tuple | range) else [given]
+    if ".." in given:
+        found = _RANGE.fullmatch(given.strip())
+        low, high, step = (int(part) for part in found.groups("1")) if found else (0, 0, 0)
+        if not step or low > high:
+            raise ExperimentError(
+                f"A range for {quote(key)} is written LOW..HIGH or LOW..HIGH:STEP, in whole numbers with the "
+                f"lower first; not {quote(given)}."
+            )
+        return range(low, high + 1, step)
+    values, start, depth = [], 0, 0
+    for place, character in enumerate(given):
+        depth += (character == "[") - (character == "]")
+        if character == "," and depth == 0:
+            values.append(given[start:place].strip())
+            start = place + 1
+    return [*values, given[start:].strip()]
+
+
+def metrics_for(given: object, settings: Sequence[Setting]) -> tuple[Metric, ...]:
+    events = [f"{start}{name}" for each in settings for name in each.spec.tallies for start in ("", "event_")]
+    return read_metrics(given, taken={*COLUMNS, *TOPICS, *SKILL_TOPICS, *events})
+
+
 def _table(fields: dict[str, Any], name: str) -> dict[str, Any]:
     table = fields.get(name, {})
     if not isinstance(table, dict):
@@ -119,7 +150,7 @@ def _table(fields: dict[str, Any], name: str) -> dict[str, Any]:
     return with_plain_keys(table)
 
 
-def _read_count(name: str, given: object, most: int) -> int | None:
+def read_count(name: str, given: object, most: int) -> int | None:
     if given is None:
         return None
     count = whole_number(given)

@@ -5,7 +5,9 @@ import os
 import sys
 import textwrap
 from base64 import b64encode
+from contextlib import suppress
 from html import escape
+from importlib import import_module
 from itertools import pairwise
 from typing import Any
 
@@ -14,19 +16,22 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
-from oddhand.lab.report import Cell, Chance, Chart, Figure, Table, fields_of, written
+from oddhand.lab.report import Cell, Chance, Chart, Document, Figure, Table, fields_of, written
 from oddhand.words import say
 
 _WIDTH = 100
 
 
-def layout(title: str, paragraphs: list[list[str]], tables: list[Table]) -> Group:
-    parts: list[RenderableType] = [Text(title, "bold")]
-    for line, *points in paragraphs:
-        parts += [Text(), Text(line, "bold"), _listed(points)] if points else [Text(line)]
-    for table in tables:
+def layout(document: Document) -> Group:
+    parts: list[RenderableType] = [Text(document.title, "bold"), Text()]
+    if document.answer:
+        parts += [_listed(document.answer), Text()]
+    parts += [Text(note, "dim") for note in document.notes]
+    for place, table in enumerate(document.tables):
         if not table.is_long:
             parts += [Text(), Text(table.title, "bold"), _grid(table)]
+        for heading, *points in document.sections if place == 0 else ():
+            parts += [Text(), Text(heading, "bold"), _listed(points)]
     return Group(*parts)
 
 
@@ -83,31 +88,55 @@ _STYLE = """
 .oddhand td { white-space: nowrap; }
 .oddhand th:first-child { text-align: left; padding-left: 0; }
 .oddhand tbody th { font-weight: normal; }
+.oddhand .answer { font-size: 1.1rem; padding-left: 1.25rem; }
+.oddhand .answer li { margin: .4rem 0; }
+.oddhand .note { font-size: .85rem; color: #555; margin: .5rem 0; }
+.oddhand details { margin: .5rem 0; }
 .oddhand summary { cursor: pointer; color: #1d6b4c; }
 """
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def page(title: str, paragraphs: list[list[str]], tables: list[Table]) -> str:
+def page(document: Document) -> str:
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f"<title>{escape(title)}</title></head>\n"
-        f"<body><main>{fragment(title, paragraphs, tables)}</main></body></html>\n"
+        f"<title>{escape(document.title)}</title></head>\n"
+        f"<body><main>{fragment(document)}</main></body></html>\n"
     )
 
 
-def fragment(title: str, paragraphs: list[list[str]], tables: list[Table]) -> str:
-    parts = [f"<style>{_STYLE}</style>", f"<h1>{escape(title)}</h1>"]
-    for line, *points in paragraphs:
-        items = "".join(f"<li>{escape(point).replace(' ± ', '&nbsp;±&nbsp;')}</li>" for point in points)
-        parts.append(f"<h2>{escape(line)}</h2><ul>{items}</ul>" if points else f"<p>{escape(line)}</p>")
-    for table in tables:
-        parts += [f"<h2>{escape(table.title)}</h2>", *(_image(table, chart) for chart in table.charts)]
-        folded = f"<details><summary>{escape(say('lab.figures'))}</summary>{_html_table(table)}</details>"
-        parts.append(folded if table.is_long else _html_table(table))
+def fragment(document: Document) -> str:
+    parts = [f"<style>{_STYLE}</style>", f"<h1>{escape(document.title)}</h1>"]
+    if document.answer:
+        parts.append(f'<ul class="answer">{_items(document.answer)}</ul>')
+    notes = [f'<p class="note">{escape(note)}</p>' for note in document.notes]
+    if not document.tables:
+        parts += notes
+    for place, table in enumerate(document.tables):
+        images = [_image(table, chart) for chart in table.charts]
+        if table.is_long and not images:
+            parts.append(_folded(table.title, _html_table(table)))
+            continue
+        figures = _folded(say("lab.figures"), _html_table(table)) if table.is_long else _html_table(table)
+        parts += [f"<h2>{escape(table.title)}</h2>", *images, figures]
+        if place == 0:
+            parts += notes + [_folded(head, f"<ul>{_items(rest)}</ul>") for head, *rest in document.sections]
     return '<div class="oddhand">' + "\n".join(parts) + "</div>"
+
+
+def _items(lines: list[str]) -> str:
+    """A line's gist, up to its first colon, is in bold."""
+    items = []
+    for line in lines:
+        gist, colon, rest = escape(line).replace(" ± ", "&nbsp;±&nbsp;").partition(": ")
+        items.append(f"<li><strong>{gist}:</strong> {rest}</li>" if colon else f"<li>{gist}</li>")
+    return "".join(items)
+
+
+def _folded(summary: str, content: str) -> str:
+    return f"<details><summary>{escape(summary)}</summary>{content}</details>"
 
 
 def _image(table: Table, chart: Chart) -> str:
@@ -140,26 +169,76 @@ _CHART_STYLE = {
 }
 
 
-def svg_of(table: Table, chart: Chart) -> str:
-    import matplotlib
-    from matplotlib import figure, ticker
+_COLOURS = (_INK, "#d55e00", "#0072b2", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#7a4fb5", "#8c6d31")
+_MARKERS = "osD^vPX<>"
 
+
+def svg_of(table: Table, chart: Chart) -> str:
+    matplotlib = _matplotlib()
     labels, cells = [row[0] for row in table.rows], [row[chart.column] for row in table.rows]
     is_histogram = all(isinstance(label, int) for label in labels)
-    with matplotlib.rc_context(_CHART_STYLE):  # type: ignore[arg-type]
-        drawing = figure.Figure((7, 2.4 if is_histogram else 0.8 + 0.3 * len(labels)), layout="constrained")
+    height = 2.4 if is_histogram else 0.8 + 0.3 * len(labels)
+    if chart.across is not None:
+        height = 3 + 0.22 * min(len(labels), len(_COLOURS))
+    with matplotlib.rc_context(_CHART_STYLE):
+        drawing = import_module("matplotlib.figure").Figure((7, height), layout="constrained")
         axes = drawing.subplots()
-        (_draw_histogram if is_histogram else _draw_rows)(axes, labels, cells)
-        scale = axes.yaxis if is_histogram else axes.xaxis
-        scale.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10]))
-        scale.set_label_text(table.columns[chart.column])
-        if isinstance(cells[0], Chance) or (isinstance(cells[0], Figure) and cells[0].is_share):
-            scale.set_major_formatter(lambda share, _: f"{round(100 * share, 8):zg}%")
+        if chart.across is not None:
+            _draw_scatter(axes, labels, [row[chart.across] for row in table.rows], cells)
+            _label_axis(axes.xaxis, table, chart.across)
+        else:
+            (_draw_histogram if is_histogram else _draw_rows)(axes, labels, cells)
+        _label_axis(
+            axes.yaxis if is_histogram or chart.across is not None else axes.xaxis, table, chart.column
+        )
         if chart.reference is not None:
             axes.axvline(chart.reference, color=_GREY, linestyle="--", linewidth=1)
         text = io.StringIO()
         drawing.savefig(text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def _matplotlib() -> Any:
+    """A notebook's subprocess inherits a MPLBACKEND that may not be installed. We need no backend."""
+    inherited = os.environ.pop("MPLBACKEND", None) if "matplotlib" not in sys.modules else None
+    try:
+        matplotlib = import_module("matplotlib")
+    finally:
+        if inherited is not None:
+            os.environ["MPLBACKEND"] = inherited
+    if inherited:
+        with suppress(ValueError):
+            matplotlib.rcParams["backend"] = inherited
+    return matplotlib
+
+
+def _label_axis(axis: Any, table: Table, column: int) -> None:
+    axis.set_major_locator(import_module("matplotlib.ticker").MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_label_text(table.columns[column])
+    cell = table.rows[0][column]
+    if isinstance(cell, Chance) or (isinstance(cell, Figure) and cell.is_share):
+        axis.set_major_formatter(lambda share, _: f"{round(100 * share, 8):zg}%")
+
+
+def _draw_scatter(axes: Any, labels: list[Cell], across: list[Cell], up: list[Cell]) -> None:
+    """The first rows are named in a legend, and any others are grey."""
+    named = {}
+    for place, (label, x_cell, y_cell) in enumerate(zip(labels, across, up, strict=True)):
+        x, (y, low, high) = fields_of(x_cell)[0], fields_of(y_cell)
+        if x is not None and y is not None:
+            colour, marker = (_COLOURS[place], _MARKERS[place]) if place < len(_COLOURS) else (_GREY, ".")
+            axes.plot([x, x], [y if low is None else low, y if high is None else high], color=colour)
+            (point,) = axes.plot([x], [y], marker, color=colour)
+            if place < len(_COLOURS):
+                named[point] = textwrap.shorten(str(label), 90, placeholder="...")
+    # From zero, so that a small difference looks small.
+    axes.update_datalim([(0, 0)])
+    axes.margins(0.08)
+    axes.set_xlim(left=0)
+    if named:
+        axes.figure.legend(
+            list(named), list(named.values()), loc="outside lower left", frameon=False, fontsize=9
+        )
 
 
 def _draw_histogram(axes: Any, labels: list[Cell], cells: list[Cell]) -> None:

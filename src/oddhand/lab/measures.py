@@ -1,32 +1,66 @@
 """Running totals of the games played, and the measures that come from them."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtr
 
 from oddhand.games import Setting
 from oddhand.kernels import simulate as kernel
 from oddhand.lab.entrants import Fault
-from oddhand.lab.estimates import Measure
+from oddhand.lab.estimates import Estimate, Measure
+from oddhand.lab.report import Figure, game_word_key, game_wording
+from oddhand.words import say
+
+# An assumption about people, which turns moves into minutes.
+SECONDS_A_MOVE = 4
+# Between these win rates, the skill gap moves from wins to scores.
+_NEAR_CEILING = (0.95, 0.995)
+
+TOPICS = ("fairness", "length", "minutes", "ties", "early_leader", "score")
+SKILL_TOPICS = ("skill", "skill_gap", "skill_per_minute")
+
+# The rows of a sample, which has a column for each group of games.
+AMOUNT, TRIALS, YES_OR_NO = range(3)
+# Seat 0's score less the others' mean, times their number so that it is whole; and its square.
+LEAD, LEAD_SQUARED = "lead", "lead squared"
+# Starts the name of a user's metric among the samples.
+OWN = "own "
 
 
 def blank_sums() -> NDArray[np.int64]:
     return np.zeros((kernel.GROUPS, kernel.COLUMNS), np.int64)
 
 
+def blank_sample() -> NDArray[Any]:
+    """Holds Python's ints and fractions. They add exactly, so the order of adding changes nothing."""
+    return np.zeros((3, kernel.GROUPS), object)
+
+
 @dataclass(frozen=True, eq=False)
 class Totals:
+    """All that is kept of a run's games. Its size does not grow with their number."""
+
     sums: NDArray[np.int64] = field(default_factory=blank_sums)
     histograms: dict[str, Counter[int]] = field(default_factory=dict)
+    samples: dict[str, NDArray[Any]] = field(default_factory=dict)
     fault: Fault | None = None
+    file_marks: tuple[tuple[int, int], ...] = ()  # The length and checksum of each file of single games.
 
     @property
     def games(self) -> int:
         return self.total(kernel.GAMES)
+
+    @property
+    def moves(self) -> int:
+        return self.total(kernel.MOVES)
 
     def total(self, column: int) -> int:
         return int(self.sums[:, column].sum())
@@ -39,12 +73,18 @@ class Totals:
         for name, counts in later.histograms.items():
             histograms[name] = Counter(histograms.get(name))
             histograms[name].update(counts)
-        return Totals(self.sums + later.sums, histograms, later.fault)
+        samples = self.samples | {name: self.samples.get(name, 0) + s for name, s in later.samples.items()}
+        return Totals(self.sums + later.sums, histograms, samples, later.fault, self.file_marks)
 
     def to_dict(self) -> dict[str, Any]:
         """A run that met a fault is saved as not begun, since the bot may be mended before it resumes."""
         kept = Totals() if self.fault else self
-        return {"sums": kept.sums.ravel().tolist(), "histograms": kept.histograms}
+        return {
+            "sums": kept.sums.ravel().tolist(),
+            "histograms": kept.histograms,
+            "samples": {name: " ".join(map(str, sample.flat)) for name, sample in kept.samples.items()},
+            "file_marks": kept.file_marks,
+        }
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:
@@ -52,23 +92,62 @@ class Totals:
             name: Counter({int(value): int(count) for value, count in counts.items()})
             for name, counts in saved["histograms"].items()
         }
+        samples = {
+            name: np.array([Fraction(n) if "/" in n else int(n) for n in text.split()], object).reshape(3, -1)
+            for name, text in saved["samples"].items()
+        }
         sums = np.array(saved["sums"], np.int64).reshape(kernel.GROUPS, kernel.COLUMNS)
-        return cls(sums, histograms)
+        marks = tuple((int(length), int(checksum)) for length, checksum in saved["file_marks"])
+        return cls(sums, histograms, samples, file_marks=marks)
 
 
-def histograms_of(outcomes: NDArray[np.int64]) -> dict[str, Counter[int]]:
-    return {
-        "moves": _counted(outcomes[kernel.OUTCOME_MOVES]),
-        "deals": _counted(outcomes[kernel.OUTCOME_DEALS]),
-        "scores": _counted(outcomes[kernel.OUTCOME_SCORES :].ravel()),
-    }
+@dataclass(frozen=True)
+class Topic:
+    """A measure as reports give it. Variants are compared, and rules tuned, on topics."""
+
+    label: str
+    measure: Measure
+    # A share lies between 0 and 1. Points are a difference of shares. A count is of events.
+    kind: Literal["mean", "share", "points", "count"] = "mean"
+    among: int = 1  # The number of figures that this one was picked from.
+    label_key: str | None = None  # For a page that shows the label in its reader's language.
+
+    @property
+    def in_percent(self) -> bool:
+        return self.kind in ("share", "points")
+
+    def estimate(self, among: int = 1) -> Estimate:
+        intervals = {"share": self.measure.as_share, "count": self.measure.as_count}
+        return intervals.get(self.kind, self.measure.as_mean)(among * self.among)
+
+    def figure(self, among: int = 1) -> Figure:
+        return Figure(self.estimate(among), self.in_percent)
 
 
-def _counted(values: NDArray[np.int64]) -> Counter[int]:
-    least = int(values.min(initial=0))
-    counts = np.bincount(values - least if least else values)
-    found = np.flatnonzero(counts)
-    return Counter(dict(zip((found + least).tolist(), counts[found].tolist(), strict=True)))
+def _topic(name: str, measure: Measure, *how: Any) -> dict[str, Topic]:
+    key = f"lab.topic.{name}"
+    return {name: Topic(say(key), measure, *how, label_key=key)}  # type: ignore[misc]
+
+
+def _skill_gap(players: int, win_rate: float, lead: float, lead_squared: float) -> float:
+    """A better player's mean lead over the others, in standard deviations of that lead.
+
+    It is read from the win rate, by Thurstone's model, since winning is what counts. A win rate stops
+    at 100%, so near there it is read from the scores instead, which have no ceiling.
+    """
+    from_wins = float(np.interp(win_rate, *_thurstone_curve(players)))
+    weight = float(np.interp(win_rate, _NEAR_CEILING, (0, 1)))
+    from_scores = abs(lead) / math.sqrt(lead_squared - lead**2) if weight else 0
+    return (1 - weight) * from_wins + weight * from_scores
+
+
+@cache
+def _thurstone_curve(players: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Win rates and skill gaps, if every seat's result is normal with the same spread."""
+    shifts = np.linspace(-4, 6, 1001)
+    points, weights = np.polynomial.hermite_e.hermegauss(64)
+    win_rates = ndtr(shifts[:, None] + points) ** (players - 1) @ weights / weights.sum()
+    return win_rates, shifts / math.sqrt(players / (players - 1))
 
 
 class Measures:
@@ -81,14 +160,57 @@ class Measures:
         self.scores = [self._per([kernel.SCORES + seat]) for seat in seats]
         self.mean_score = self._per([kernel.SCORES + seat for seat in seats], unit=setting.players)
         self.moves = self._per([kernel.MOVES])
+        self.minutes = Measure.of(lambda moves: moves * SECONDS_A_MOVE / 60, self.moves)
         self.deals = self._per([kernel.DEALS])
         self.ties = self._per([kernel.TIES])
         self.early_leader_wins = self._per([kernel.EARLY_WINS], kernel.EARLY_LEADS, kernel.WHOLE_WIN)
 
-    def events(self, per: int) -> dict[str, Measure]:
+    def topics(self) -> dict[str, Topic]:
+        """What every run measures."""
+        return {
+            **_topic("fairness", self.position_gap(), "points", self.position_pairs()),
+            **_topic("length", self.moves),
+            **_topic("minutes", self.minutes),
+            **_topic("ties", self.ties, "share"),
+            **_topic("early_leader", self.early_leader_wins, "share"),
+            **_topic("score", self.mean_score),
+        }
+
+    def skill_topics(self, minutes: Measure) -> dict[str, Topic]:
+        """For a run with a better bot in seat 0.
+
+        The square of the skill gap grows in step with the number of deals, so that is taken per minute.
+        """
+        leads = self._sampled(LEAD), self._sampled(LEAD_SQUARED)
+        gap = Measure.of(partial(_skill_gap, self.setting.players), self.wins[0], *leads)
+        return {
+            **_topic("skill", self.wins[0].shifted(-self.par).with_rare_games(), "points"),
+            **_topic("skill_gap", gap),
+            **_topic("skill_per_minute", Measure.of(lambda a, time: a * abs(a) / time, gap, minutes)),
+        }
+
+    def events(self, per: int = kernel.DEALS) -> dict[str, Topic]:
         """The game's own events, for each of the column `per`."""
-        names = self.setting.spec.tallies
-        return {name: self._per([kernel.TALLIES + place], per) for place, name in enumerate(names)}
+        return {
+            name: Topic(
+                game_wording(self.setting, f"tally.{name}", name),
+                self._per([kernel.TALLIES + place], per),
+                "count",
+                label_key=game_word_key(self.setting, f"tally.{name}"),
+            )
+            for place, name in enumerate(self.setting.spec.tallies)
+        }
+
+    def metrics(self) -> dict[str, Topic]:
+        """The measures that this run was asked to add."""
+        topics = {}
+        for key, sample in sorted(self.totals.samples.items()):
+            if key.startswith(OWN):
+                name, is_share = key.removeprefix(OWN), sample[YES_OR_NO].sum() == sample[TRIALS].sum()
+                topics[name] = Topic(
+                    name, self._sampled(key).with_rare_games(), "share" if is_share else "mean"
+                )
+        return topics
 
     def best_and_worst(self) -> tuple[int, int]:
         """Positions from the first dealer."""
@@ -105,5 +227,8 @@ class Measures:
 
     def _per(self, columns: Iterable[int], per: int = kernel.GAMES, unit: int = 1) -> Measure:
         sums = self.totals.sums
-        amounts, trials = sums[:, list(columns)].sum(axis=1) / unit, sums[:, per]
-        return Measure.ratio(amounts, trials)
+        return Measure.ratio(sums[:, list(columns)].sum(axis=1) / unit, sums[:, per])
+
+    def _sampled(self, name: str, unit: int = 1) -> Measure:
+        sample = self.totals.samples.get(name, blank_sample()).astype(float)
+        return Measure.ratio(sample[AMOUNT] / unit, sample[TRIALS])

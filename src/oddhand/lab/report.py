@@ -5,11 +5,14 @@ import io
 import json
 import math
 import os
+import stat
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from oddhand.core.errors import FileError
 from oddhand.core.files import write_text
@@ -34,7 +37,9 @@ class Figure:
         if low is None or high is None or low == high:
             return f"{round(value * scale, 3):,g}{unit}"
         reach = max(value - low, high - value) * scale
-        decimals = decimals_for(reach)
+        # A very small margin would show more digits than anyone needs.
+        decimals = min(decimals_for(reach), max(0, 3 - math.floor(math.log10(abs(value * scale) or 1e-9))))
+        reach = max(reach, 10**-decimals)
         return f"{value * scale:z,.{decimals}f}{unit} ± {reach:,.{decimals}f}"
 
 
@@ -57,6 +62,7 @@ class Chart:
 
     column: int
     reference: float | None = None
+    across: int | None = None  # Another column, to draw this one against.
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,17 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Document:
+    """A report in the order that it is read. The first table's charts come straight after the answer."""
+
+    title: str
+    answer: list[str]  # A few lines, the weightiest first.
+    notes: list[str]  # How the figures were made.
+    sections: list[list[str]]  # Each is a heading, followed by its points.
+    tables: list[Table]
+
+
+@dataclass(frozen=True)
 class Sentence:
     """Wording from the catalogue. A value that is itself a key stands for that key's wording."""
 
@@ -79,7 +96,15 @@ class Sentence:
 
     def __str__(self) -> str:
         known = catalogue("en")
-        return say(self.key, **{name: say(v) if v in known else v for name, v in self.values.items()})
+        floats = [f"{value:.6f}".rstrip("0") for value in self.values.values() if isinstance(value, float)]
+        decimals = max((len(text.partition(".")[2]) for text in floats), default=0)
+        worded = {
+            name: (say(value) if value in known else value)
+            if isinstance(value, str)
+            else f"{value:,.{decimals}f}"
+            for name, value in self.values.items()
+        }
+        return say(self.key, **worded)
 
     def to_dict(self) -> dict[str, Any]:
         return {"key": self.key, "values": self.values, "text": str(self)}
@@ -109,13 +134,15 @@ def written(cell: Cell) -> str:
     return f"{cell:,}" if isinstance(cell, int) else str(cell)
 
 
-_SUFFIXES = (".html", ".htm", ".csv", ".json", ".txt")
+SUFFIXES = (".html", ".htm", ".csv", ".json", ".txt")
 _CSV_COLUMNS = ("table", "row", "column", "value", "low", "high")
 _FORMULA_STARTS = tuple("=+-@")
 
 
 class Report(ABC):
     """Prints as a table and shows with charts in a notebook. `report[key]` reads from `to_dict()`."""
+
+    suffixes: ClassVar[tuple[str, ...]] = SUFFIXES
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
@@ -134,18 +161,18 @@ class Report(ABC):
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(_CSV_COLUMNS)
-        writer.writerows(map(_kept_as_text, row.values()) for row in self.rows())
+        writer.writerows(map(kept_as_text, row.values()) for row in self.rows())
         return text.getvalue()
 
     def to_html(self) -> str:
         """One page, charts included, that needs no other file."""
         from oddhand.lab import formats
 
-        return formats.page(self._title(), self._paragraphs(), self._tables())
+        return formats.page(self._document())
 
     def save(self, path: Path | str) -> None:
         """Write the report in the form that the file's ending names: .html, .csv, .json or .txt."""
-        check_destination(path)
+        check_destination(path, self.suffixes)
         match Path(path).suffix.lower():
             case ".csv":
                 # Without the mark, Excel reads UTF-8 as the local code page.
@@ -169,40 +196,56 @@ class Report(ABC):
     def __rich__(self) -> Any:
         from oddhand.lab import formats
 
-        return formats.layout(self._title(), self._paragraphs(), self._tables())
+        return formats.layout(self._document())
 
     def _repr_html_(self) -> str:
         from oddhand.lab import formats
 
-        return formats.fragment(self._title(), self._paragraphs(), self._tables())
+        return formats.fragment(self._document())
 
     def _widest_margin(self) -> float:
         """Of the win rates that a wanted precision applies to."""
         return 0
 
+    def _document(self) -> Document:
+        return Document(self._title(), self._answer(), self._notes(), self._sections(), self._tables())
+
+    def _sections(self) -> list[list[str]]:
+        return []
+
     @abstractmethod
     def _title(self) -> str: ...
 
     @abstractmethod
-    def _paragraphs(self) -> list[list[str]]:
-        """Each is a line, followed by the points listed under it."""
+    def _answer(self) -> list[str]: ...
+
+    @abstractmethod
+    def _notes(self) -> list[str]: ...
 
     @abstractmethod
     def _tables(self) -> list[Table]: ...
 
 
-def check_destination(path: Path | str, suffixes: tuple[str, ...] = _SUFFIXES) -> None:
+def check_destination(path: Path | str, suffixes: tuple[str, ...] = SUFFIXES) -> None:
     """So that a long run is not spent on a file that cannot be written."""
     target = Path(path)
     if target.suffix.lower() not in suffixes:
         raise FileError(f"Cannot write {str(path)!r}: its name must end in {' or '.join(suffixes)}.")
     if os.path.isdir(target):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise FileError(f"Cannot write {str(path)!r}: it is a folder.")
-    if not os.access(target.parent, os.W_OK):
-        raise FileError(f"Cannot write {str(path)!r}: its folder is missing or read-only.")
+    try:
+        tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(target))).close()  # noqa: PTH120
+    except (OSError, ValueError):
+        raise FileError(f"Cannot write {str(path)!r}: its folder is missing or read-only.") from None
+    try:
+        with suppress(FileNotFoundError):
+            if stat.S_ISREG(target.stat().st_mode):
+                target.open("ab").close()
+    except OSError as error:
+        raise FileError(f"Cannot write {str(path)!r}: {error.strerror}.") from None
 
 
-def _kept_as_text(cell: object) -> object:
+def kept_as_text(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
 
@@ -223,9 +266,13 @@ def game_wording(setting: Setting, key: str, fallback: str) -> str:
     return str(catalogue("en").get(f"{setting.spec.name}.{key}", fallback.replace("_", " ")))
 
 
-def title(kind: str, setting: Setting, rules: Mapping[str, Any]) -> str:
+def game_word_key(setting: Setting, key: str) -> str | None:
+    return full if (full := f"{setting.spec.name}.{key}") in catalogue("en") else None
+
+
+def title(kind: str, setting: Setting, rules: Mapping[str, Any], players: str = "") -> str:
     game = game_wording(setting, "title", setting.spec.name)
-    text = say(f"lab.title.{kind}", game=game, players=setting.players)
+    text = say(f"lab.title.{kind}", game=game, players=players or setting.players)
     return f"{text} ({rules_text(rules)})" if rules else text
 
 

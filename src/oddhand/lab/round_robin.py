@@ -119,10 +119,18 @@ class Tournament(Report):
     def _title(self) -> str:
         return title("tournament", self._setting, changed_rules(self._setting))
 
-    def _paragraphs(self) -> list[list[str]]:
+    def _answer(self) -> list[str]:
+        lines = [say("lab.fault.disqualified", fault=fault) for fault in self.faults.values()]
+        if self._ratings:
+            first, second = list(self._ratings)[:2]
+            pair = (first, second) if (first, second) in self._shares else (second, first)
+            verdict = "clear" if self._better(pair) == first else "close"
+            lines.insert(0, say(f"lab.answer.tournament.{verdict}", first=first, second=second))
+        return lines
+
+    def _notes(self) -> list[str]:
         summary = say("lab.summary.tournament", games=f"{self._games:,}", seed=self._played.seed)
-        lines = [[summary], [say("lab.summary.rating")]] if self._shares else []
-        return lines + ([[say("lab.fault.heading"), *map(str, self.faults.values())]] if self.faults else [])
+        return [summary, say("lab.summary.rating")] if self._shares else []
 
     def _tables(self) -> list[Table]:
         if not self._shares:
@@ -164,7 +172,9 @@ def ratings_from(shares: dict[tuple[int, int], Measure], bots: int) -> list[Meas
     # One drawn game is added to each pair, so that a clean sweep has a finite rating and some doubt.
     games = np.array([share.trials for share in shares.values()])
     observed = (np.array([share.value for share in shares.values()]) * games + 0.5) / (games + 1)
-    pulls = np.hstack([[share.pulls for share in shares.values()], np.diag(math.sqrt(0.5) / (games + 1))])
+    influence = np.hstack(
+        [[share.influence for share in shares.values()], np.diag(math.sqrt(0.5) / (games + 1))]
+    )
 
     strengths = np.zeros(bots)
     for _ in range(_MOST_STEPS):
@@ -177,6 +187,6 @@ def ratings_from(shares: dict[tuple[int, int], Measure], bots: int) -> list[Meas
             break
     groups = min(share.groups for share in shares.values())
     return [
-        Measure(_ELO_PER_LOGIT * float(strength), _ELO_PER_LOGIT * pull, groups, float(games.min()))
-        for strength, pull in zip(strengths - strengths.mean(), response @ pulls, strict=True)
+        Measure(_ELO_PER_LOGIT * float(strength), _ELO_PER_LOGIT * row, groups, float(games.min()))
+        for strength, row in zip(strengths - strengths.mean(), response @ influence, strict=True)
     ]

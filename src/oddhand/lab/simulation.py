@@ -12,9 +12,9 @@ from oddhand.games import settle
 from oddhand.kernels import simulate as kernel
 from oddhand.lab.entrants import BotError, read_lineup
 from oddhand.lab.estimates import Estimate
-from oddhand.lab.experiment import Progress, read_experiment, save_experiment
+from oddhand.lab.experiment import Progress, metrics_for, read_experiment, save_experiment
 from oddhand.lab.findings import seat_edge
-from oddhand.lab.measures import Measures
+from oddhand.lab.measures import SECONDS_A_MOVE, Measures
 from oddhand.lab.playing import Run
 from oddhand.lab.report import (
     Cell,
@@ -31,6 +31,7 @@ from oddhand.lab.report import (
     worded_table,
 )
 from oddhand.lab.runner import Played, conduct
+from oddhand.lab.single_games import GameFiles
 from oddhand.words import say
 
 _USUAL_GAMES = 10_000
@@ -44,6 +45,9 @@ def simulate(
     players: int | None = None,
     rules: Mapping[str, Any] | None = None,
     bots: object = None,
+    metrics: object = None,
+    per_game: Path | str | bool | None = None,
+    records: Path | str | None = None,
     games: int | None = None,
     precision: float | str | None = None,
     seed: int | None = None,
@@ -52,21 +56,24 @@ def simulate(
     file: Path | str | None = None,
     save_as: Path | str | None = None,
     progress: Progress | None = None,
-) -> Report:
+) -> "Simulation":
     """Play many games with one bot in every seat, or one for each. See docs/lab.md for the arguments."""
     saved = read_experiment(file)
     setting = settle(game, players, rules, saved.house)
     lineup = read_lineup(saved.choose("bots", bots, "casual"), setting.players)
+    added = metrics_for(saved.choose("metrics", metrics), [setting])
     effort = saved.effort(games, precision, seed, workers, ray, progress, _USUAL_GAMES)
+    files = GameFiles(per_game, records, setting.spec.tallies, [m.name for m in added if not m.is_built_in])
     if save_as is not None:
-        save_experiment(save_as, setting, effort, {"bots": lineup})
-    run = Run(setting, lineup, keeps_histograms=True)
-    return conduct([run], effort, lambda played: Simulation(run, played))
+        save_experiment(save_as, setting, effort, {"bots": lineup, "metrics": added})
+    keeps = ("histograms", *["rows"] * files.has_rows, *["records"] * bool(files.records))
+    run = Run(setting, lineup, added, keeps)
+    return conduct([run], effort, lambda played: Simulation(run, played, files), files)
 
 
 class Simulation(Report):
-    def __init__(self, run: Run, played: Played) -> None:
-        self._run, self._played, self._totals = run, played, played.totals[0]
+    def __init__(self, run: Run, played: Played, files: GameFiles) -> None:
+        self._run, self._played, self._totals, self._files = run, played, played.totals[0], files
         if self._totals.fault:
             raise BotError(self._totals.fault)
         self._measures = Measures(run.setting, self._totals)
@@ -79,12 +86,16 @@ class Simulation(Report):
             "bots": bot_names(self._run.lineup),
             **self._played.fields(),
             "games": self._totals.games,
-            "moves": self._totals.total(kernel.MOVES),
+            "moves": self._totals.moves,
             **_each(estimates, lambda estimate: estimate.value),
             "intervals": _each(estimates, lambda estimate: [estimate.low, estimate.high]),
             "seat_edge": seat_edge(measures).to_dict(),
             "distributions": {name: sorted(map(list, counts.items())) for name, counts in histograms.items()},
         }
+
+    def per_game(self) -> Any:
+        """A pandas DataFrame with a row for each game and seat, if `simulate` was given `per_game`."""
+        return self._files.data_frame()
 
     def _widest_margin(self) -> float:
         return max(rate.as_share().margin for rate in (*self._measures.wins, *self._measures.position_wins))
@@ -96,23 +107,43 @@ class Simulation(Report):
             "win_rates": [rate.as_share() for rate in measures.wins],
             "win_rates_by_position": [rate.as_share() for rate in measures.position_wins],
             "mean_moves": measures.moves.as_mean(),
+            "mean_minutes": measures.minutes.as_mean(),
             "mean_deals": measures.deals.as_mean(),
             "tie_rate": measures.ties.as_share(),
             "early_leader_win_rate": measures.early_leader_wins.as_share(),
-            "events_per_game": {name: m.as_count() for name, m in measures.events(kernel.GAMES).items()},
-            "events_per_deal": {name: m.as_count() for name, m in measures.events(kernel.DEALS).items()},
+            "events_per_game": {name: t.estimate() for name, t in measures.events(kernel.GAMES).items()},
+            "events_per_deal": {name: t.estimate() for name, t in measures.events().items()},
+            "metrics": {name: topic.estimate() for name, topic in measures.metrics().items()},
         }
 
     def _title(self) -> str:
         return title("simulate", self._run.setting, changed_rules(self._run.setting))
 
-    def _paragraphs(self) -> list[list[str]]:
+    def _has_mixed_bots(self) -> bool:
+        return len(set(bot_names(self._run.lineup))) > 1
+
+    def _answer(self) -> list[str]:
+        measures, lines = self._measures, []
+        if self._has_mixed_bots():
+            seat = max(range(len(measures.wins)), key=lambda seat: measures.wins[seat].value)
+            wins = Figure(measures.wins[seat].as_share(), is_share=True)
+            lines.append(say("lab.answer.most_wins", bot=self._run.lineup[seat].name, seat=seat, wins=wins))
+        lines += [f"{topic.label}: {topic.figure()}." for topic in measures.metrics().values()]
+        moves, minutes = f"{measures.moves.value:,.0f}", f"{max(1, measures.minutes.value):,.0f}"
+        return [*lines, str(seat_edge(measures)), say("lab.answer.length", moves=moves, minutes=minutes)]
+
+    def _notes(self) -> list[str]:
         totals, played = self._totals, self._played
-        moves, seconds = f"{totals.total(kernel.MOVES):,}", f"{played.seconds:.2f}"
-        summary = say(
-            "lab.summary.simulate", games=f"{totals.games:,}", moves=moves, seconds=seconds, seed=played.seed
-        )
-        return [[summary], [str(seat_edge(self._measures))]]
+        counts = {
+            "games": f"{totals.games:,}",
+            "moves": f"{totals.moves:,}",
+            "seconds": f"{played.seconds:.2f}",
+        }
+        bots = ", ".join(dict.fromkeys(bot_names(self._run.lineup)))
+        return [
+            say("lab.summary.simulate", **counts, bots=bots, seed=played.seed),
+            say("lab.summary.minutes", seconds=SECONDS_A_MOVE),
+        ]
 
     def _tables(self) -> list[Table]:
         setting, found = self._run.setting, self._estimates()
@@ -129,7 +160,7 @@ class Simulation(Report):
         ]
         course: list[list[Cell]] = [
             [say(f"lab.measure.{name}"), Figure(found[name], is_share=name.endswith("rate"))]
-            for name in ("mean_moves", "mean_deals", "tie_rate", "early_leader_win_rate")
+            for name in ("mean_moves", "mean_minutes", "mean_deals", "tie_rate", "early_leader_win_rate")
         ]
         events: list[list[Cell]] = [
             [
@@ -139,14 +170,18 @@ class Simulation(Report):
             ]
             for name in setting.spec.tallies
         ]
+        course += [[topic.label, topic.figure()] for topic in self._measures.metrics().values()]
         histograms = self._totals.histograms
         spreads: list[list[Cell]] = [
             [say(f"lab.spread.{name}"), *_percentiles(counts)] for name, counts in histograms.items()
         ]
         marks = [say(f"lab.column.percentile.{mark}") for mark in _PERCENTILES]
-        return [
-            worded_table("seats", ("seat", "wins", "mean_score"), seats, fair),
+        by_seat_and_position = [
+            worded_table("seats", ("seat", "wins", "mean_score"), seats, fair * self._has_mixed_bots()),
             worded_table("positions", ("position", "wins"), positions, fair),
+        ]
+        return [
+            *(by_seat_and_position if self._has_mixed_bots() else by_seat_and_position[::-1]),
             worded_table("course", ("measure", "value"), course),
             Table(say("lab.table.spread"), [say("lab.column.measure"), *marks], spreads),
             *(_histogram(name, counts) for name, counts in histograms.items() if len(counts) > 1),

@@ -1,14 +1,16 @@
 """Where chunks of games are played: in line, on threads, in processes or on a Ray cluster."""
 
 import logging
+import multiprocessing
 import os
 import signal
 import socket
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, redirect_stdout
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
@@ -16,21 +18,22 @@ from urllib.parse import urlsplit
 
 from oddhand.core.errors import quote
 from oddhand.lab.entrants import ExperimentError, described
-from oddhand.lab.measures import Totals
-from oddhand.lab.playing import Run, code_version, play_chunk, warm_up
+from oddhand.lab.playing import Run, Stretch, code_version, play_chunk, warm_up
 
-Chunk = Future[tuple[Totals, float]]
+Chunk = Future[Stretch]
 
-# A worker whose parent was killed goes away after this long.
-_IDLE_SECONDS = 30
 # Windows can wait on no more processes than this.
 _MOST_WINDOWS_PROCESSES = 60
+# Windows delivers Ctrl-C only between waits.
+LONGEST_WAIT = 0.25
+
+_compiling: set[Future[None]] = set()
 
 
 @dataclass(frozen=True)
 class Pool:
     submit: Callable[[Run, int, int, int], Chunk]  # Takes the arguments of `play_chunk`.
-    room: Callable[[], int]  # How many chunks to keep under way.
+    capacity: Callable[[], int]  # How many chunks to keep under way.
     chunk_seconds: float = 0.2
 
 
@@ -40,13 +43,30 @@ def local_pool(runs: list[Run], workers: int | None) -> Iterator[Pool]:
         import loky
 
         workers = loky.cpu_count()
-    warm_up(runs)
-    if workers == 1:
+    _warm_up_aside(runs)
+    # Kernels release the GIL, so threads will do. Python code needs processes, which a daemon cannot start.
+    needs_processes = any(run.needs_games for run in runs)
+    if workers == 1 or (needs_processes and multiprocessing.current_process().daemon):
         yield Pool(_play_now, lambda: 1)
     else:
-        # Kernels release the GIL; other bots hold it.
-        with _threads(workers) if all(run.is_compiled for run in runs) else _processes(runs, workers) as pool:
+        with _processes(runs, workers) if needs_processes else _threads(workers) as pool:
             yield pool
+
+
+def _warm_up_aside(runs: list[Run]) -> None:
+    """Compile on another thread. Raised inside numba, Ctrl-C is swallowed or turns into another error."""
+    executor = ThreadPoolExecutor(1)
+    warmed = executor.submit(warm_up, runs)
+    _compiling.add(warmed)
+    warmed.add_done_callback(_compiling.discard)
+    executor.shutdown(wait=False)
+    while wait([warmed], LONGEST_WAIT).not_done:
+        pass
+    warmed.result()
+
+
+def is_compiling() -> bool:
+    return bool(_compiling)
 
 
 def _play_now(run: Run, key: int, start: int, count: int) -> Chunk:
@@ -71,14 +91,12 @@ def _processes(runs: list[Run], workers: int) -> Iterator[Pool]:
 
     if os.name == "nt":
         workers = min(workers, _MOST_WINDOWS_PROCESSES)
-    executor = loky.ProcessPoolExecutor(
-        workers, timeout=_IDLE_SECONDS, initializer=_prepare_worker, initargs=(runs,)
-    )
+    executor = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(runs, os.getpid()))
     try:
         # Start-up is not timed, and the first worker to be ready may answer for all.
         ready: set[int] = set()
         while len(ready) < workers:
-            ready.update(call.result() for call in [executor.submit(_roll_call) for _ in range(workers)])
+            ready.update(call.result() for call in [executor.submit(_worker_id) for _ in range(workers)])
         yield Pool(partial(executor.submit, play_chunk), lambda: 2 * workers)
     except BrokenExecutor:
         raise worker_died(runs) from None
@@ -86,15 +104,28 @@ def _processes(runs: list[Run], workers: int) -> Iterator[Pool]:
         executor.shutdown(kill_workers=True)
 
 
-def _roll_call() -> int:
+def _worker_id() -> int:
     time.sleep(0.01)  # Leaves the next call to another worker.
     return os.getpid()
 
 
-def _prepare_worker(runs: list[Run]) -> None:
-    # Ctrl-C reaches every process of a terminal's job; the parent deals with it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_worker(runs: list[Run], parent: int) -> None:
+    # Ctrl-C and a batch system's SIGTERM reach every process of a job. The parent deals with them.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     warm_up(runs)
+
+
+def _exit_with(parent_id: int) -> None:
+    """A parent that is killed outright cannot end its workers."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(parent_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(1)
 
 
 def worker_died(runs: list[Run]) -> ExperimentError:
@@ -128,10 +159,10 @@ def cluster_pool(runs: list[Run], address: str) -> Iterator[Pool]:
 
 def _pool_on(ray: Any, runs: list[Run]) -> Pool:
     task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_play_on_node)
-    version = code_version(runs[0])
+    versions = {run.setting.spec: code_version(run) for run in runs}
 
     def submit(run: Run, key: int, start: int, count: int) -> Chunk:
-        chunk: Chunk = task.remote(version, run, key, start, count).future()
+        chunk: Chunk = task.remote(versions[run.setting.spec], run, key, start, count).future()
         return chunk
 
     @lru_cache(maxsize=1)
@@ -144,7 +175,7 @@ def _pool_on(ray: Any, runs: list[Run]) -> Pool:
     return Pool(submit, lambda: 2 * cores_during(int(time.monotonic())), _CHUNK_SECONDS)
 
 
-def _play_on_node(version: str, run: Run, key: int, start: int, count: int) -> tuple[Totals, float]:
+def _play_on_node(version: str, run: Run, key: int, start: int, count: int) -> Stretch:
     if code_version(run) != version:
         raise ExperimentError(f"A node has oddhand {code_version(run)}, not {version}.")
     warm_up([run])
@@ -173,7 +204,8 @@ def _joined(address: str) -> Iterator[Any]:
         yield ray
         return
     try:
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+        with _sigterm_handler_kept():
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except Exception as error:
         raise ExperimentError(
             f"Cannot join the Ray cluster at {quote(address)}. {described(error)}"
@@ -182,6 +214,19 @@ def _joined(address: str) -> Iterator[Any]:
         yield ray
     finally:
         ray.shutdown()
+
+
+@contextmanager
+def _sigterm_handler_kept() -> Iterator[None]:
+    """`ray.init` installs a handler that raises SystemExit, and leaves it in place."""
+    ours = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    except SystemExit:
+        raise KeyboardInterrupt from None
+    finally:
+        if ours is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, ours)
 
 
 def _check_listening(address: str) -> None:
