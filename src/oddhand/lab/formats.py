@@ -112,8 +112,8 @@ def fragment(document: Document) -> str:
     if document.answer:
         parts.append(f'<ul class="answer">{_items(document.answer)}</ul>')
     notes = [f'<p class="note">{escape(note)}</p>' for note in document.notes]
-    if not document.tables:
-        parts += notes
+    # The first note says who played, so it stays with the answer.
+    parts += notes[:1] if document.tables else notes
     for place, table in enumerate(document.tables):
         images = [_image(table, chart) for chart in table.charts]
         if table.is_long and not images:
@@ -122,7 +122,9 @@ def fragment(document: Document) -> str:
         figures = _folded(say("lab.figures"), _html_table(table)) if table.is_long else _html_table(table)
         parts += [f"<h2>{escape(table.title)}</h2>", *images, figures]
         if place == 0:
-            parts += notes + [_folded(head, f"<ul>{_items(rest)}</ul>") for head, *rest in document.sections]
+            parts += notes[1:] + [
+                _folded(head, f"<ul>{_items(rest)}</ul>") for head, *rest in document.sections
+            ]
     return '<div class="oddhand">' + "\n".join(parts) + "</div>"
 
 

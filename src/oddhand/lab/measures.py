@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, partial
 from typing import Any, Literal, Self
@@ -121,7 +121,9 @@ class Topic:
         return intervals.get(self.kind, self.measure.as_mean)(among * self.among)
 
     def figure(self, among: int = 1) -> Figure:
-        return Figure(self.estimate(among), self.in_percent)
+        figure = Figure(self.estimate(among), self.in_percent)
+        # Minutes rest on an assumption, so more digits would mislead.
+        return replace(figure, most_decimals=1) if self.label_key == "lab.topic.minutes" else figure
 
 
 def _topic(name: str, measure: Measure, *how: Any) -> dict[str, Topic]:

@@ -28,6 +28,7 @@ _MOST_DECIMALS = 5
 class Figure:
     estimate: Estimate
     is_share: bool = False
+    most_decimals: int = _MOST_DECIMALS
 
     def __str__(self) -> str:
         value, low, high = self.estimate.value, self.estimate.low, self.estimate.high
@@ -39,6 +40,7 @@ class Figure:
         reach = max(value - low, high - value) * scale
         # A very small margin would show more digits than anyone needs.
         decimals = min(decimals_for(reach), max(0, 3 - math.floor(math.log10(abs(value * scale) or 1e-9))))
+        decimals = min(decimals, self.most_decimals)
         reach = max(reach, 10**-decimals)
         return f"{value * scale:z,.{decimals}f}{unit} ± {reach:,.{decimals}f}"
 

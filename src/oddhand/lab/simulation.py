@@ -159,7 +159,10 @@ class Simulation(Report):
             for position, wins in enumerate(found["win_rates_by_position"])
         ]
         course: list[list[Cell]] = [
-            [say(f"lab.measure.{name}"), Figure(found[name], is_share=name.endswith("rate"))]
+            [
+                say(f"lab.measure.{name}"),
+                Figure(found[name], name.endswith("rate"), 1 if "minutes" in name else 3),
+            ]
             for name in ("mean_moves", "mean_minutes", "mean_deals", "tie_rate", "early_leader_win_rate")
         ]
         events: list[list[Cell]] = [
