@@ -1,9 +1,14 @@
 """Languages, settings and accessibility."""
 
+from io import BytesIO
+
 import pytest
+from matplotlib.image import imread
 from playwright.sync_api import expect
 
+from oddhand.games import GAMES
 from tests.support.browser import PHONE, whose_turn
+from tests.support.felt import SMALL_PHONE
 
 
 @pytest.mark.parametrize(
@@ -72,3 +77,69 @@ def test_a_browser_that_stores_nothing_can_still_play(visit, server):
     )
     assert me.play_bots("basketball") == "move"
     me.act()
+
+
+CLIPPED = """() => {
+  const front = [...document.querySelectorAll("#screen, dialog[open]")].at(-1);
+  const texts = document.createTreeWalker(front, NodeFilter.SHOW_TEXT);
+  const range = new Range();
+  const clipped = [];
+  while (texts.nextNode()) {
+    const holder = texts.currentNode.parentElement;
+    const exempt = holder.closest(".felt, svg, .icon-only, .collapsing, .visually-hidden");
+    if (exempt || !holder.checkVisibility()) continue;
+    range.selectNode(texts.currentNode);
+    const text = range.getBoundingClientRect();
+    for (let around = holder; around; around = around.parentElement) {
+      const { left, right } = around.getBoundingClientRect();
+      const sticksOut = text.left < left - 1 || text.right > Math.min(right, screen.width) + 1;
+      if (text.width && right > left && sticksOut) {
+        clipped.push(texts.currentNode.data);
+        break;
+      }
+    }
+  }
+  return clipped;
+}"""
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "ru-RU"])
+def test_no_text_is_clipped_on_a_small_phone(visit, server, locale):
+    me, clipped = visit(server.url, locale=locale, **SMALL_PHONE), []
+
+    def check(*keys):
+        me.press(*keys)
+        clipped.extend(me.page.evaluate(CLIPPED))
+
+    for game in GAMES:
+        me.choose_game(game)
+        me.page.locator(".setup .box").scroll_into_view_if_needed()
+        check()
+        check("page.rules.house")
+        me.press("page.close", "page.play")
+        me.next_state()
+        check()
+        me.press("page.menu", "page.home")
+    check("page.settings")
+    me.press("page.close")
+    me.host("Ann", "mixture")
+    check("page.lineup.add")
+    me.press("page.lobby.deal")
+    me.act()
+    check("page.menu")
+    me.press("page.end", "page.end", "page.replay")
+    me.page.locator(".felt[data-move-count]").wait_for()
+    check()
+    me.press("page.home", "page.past")
+    me.page.locator(".past .row").wait_for()
+    check()
+    assert clipped == []
+
+
+def test_the_light_theme_opts_out_of_a_forced_dark_mode(visit, server):
+    me = visit(server.url, color_scheme="dark")
+    me.context.new_cdp_session(me.page).send("Emulation.setAutoDarkModeOverride", {"enabled": True})
+    me.press("page.settings", "page.setting.theme.light")
+    for part in (me.page.locator(".suits svg").first, me.page.locator(".dialog-head")):
+        shades = imread(BytesIO(part.screenshot()))[4:-4, 4:-4, :3].mean(axis=2)
+        assert shades.min() < 0.3 and shades.mean() > 0.6, "Dark ink on light paper."
