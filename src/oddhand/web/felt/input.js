@@ -67,8 +67,7 @@ export function listen(root, signal, on) {
     if (command) on.command(command);
     else if (draft) on.draft(JSON.parse(draft));
     else if (move && byTouch && confirms === undefined) on.touch(move);
-    // The second click of a double click would land on the next move.
-    else if (move && (byTouch || event.detail < 2)) on.play(move);
+    else if (move) on.play(move);
   });
   root.addEventListener("input", ({ target }) => {
     if (target instanceof HTMLInputElement) on.draft({ [target.name]: target.valueAsNumber });

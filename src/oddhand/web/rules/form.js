@@ -69,7 +69,11 @@ export function openRuleForm(initial, onApply) {
       form,
       h("h3", {}, titleOf(draft.game)),
       resumed && h("p", { class: "note" }, t("page.rules.resumed")),
-      h("div", { class: "fields", "data-key": edition }, Object.keys(draft.rules).map(drawOption)),
+      h(
+        "div",
+        { class: "fields", "data-key": edition },
+        Object.keys(gameInfo(draft.game).defaults).map(drawOption),
+      ),
       h(
         "div",
         { class: "actions" },
