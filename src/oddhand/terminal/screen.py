@@ -22,7 +22,7 @@ _ASCII = str.maketrans(
     {symbol: letter for letter, symbol in SUIT_SYMBOLS.items()}
     | dict(zip("┌┐└┘─│░“”«»„—–−№★×…", '++++-|#"""""---#*x.', strict=True))
 )
-_COLOURS = {"♦♥": "red on bright_white", "♣♠": "black on bright_white"}
+_COLOURS = {r"\w+[♦♥]|\bRJ\b": "red on bright_white", r"\w+[♣♠]|\bBJ\b": "black on bright_white"}
 _BACK = "blue"
 _NUMBER = re.compile(r"[+-]?\d+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -122,8 +122,8 @@ class Screen:
 
     def _text(self, words: str, style: str = "") -> Text:
         text = Text(words.translate(_ASCII) if self._is_ascii else words, style)
-        for suits, colour in _COLOURS.items():
-            for found in re.finditer(rf"(?<=│) *\w+[{suits}] *(?=│)|\w+[{suits}]", words):
+        for face, colour in _COLOURS.items():
+            for found in re.finditer(f"(?<=│) *(?:{face}) *(?=│)|{face}", words):
                 text.stylize(f"not bold not dim {colour}", *found.span())
         for found in re.finditer("░+", words):
             text.stylize(_BACK, *found.span())
@@ -140,23 +140,30 @@ class Screen:
         return table
 
     def _spread(self, spread: Spread, width: int) -> list[Text]:
-        drawn = [_draw(place) for place in spread.places]
-        step = max([_CARD_WIDTH + 2, *(len(parts[0]) for parts in drawn if parts[0])]) + 1
-        per_row = max(1, width // step)
-        rows = [drawn[start : start + per_row] for start in range(0, len(drawn), per_row)]
-        lines = (
-            "".join(part.ljust(max(_CARD_WIDTH + 2, len(part)) + 1) for part in parts)
-            for row in rows
-            for parts in zip(*row, strict=True)
-        )
-        return [self._text(line) for line in lines]
+        places = spread.places
+        boxes = [_box(place) for place in places]
+        is_wide = sum(len(box[0]) + 1 for box in boxes) - 1 > width
+        if is_wide and all(place and not place.caption and place.label == "" for place in places):
+            # A long hand is fanned: each card hides all but the corner of the one before.
+            boxes, gap = [[line[: _CARD_WIDTH - 1] for line in _box(place, "<")] for place in places[:-1]], ""
+            boxes.append(_box(places[-1], "<"))
+        else:
+            gap = " "
+        rows: list[list[list[str]]] = [[]]
+        for box in boxes:
+            if rows[-1] and len(gap.join(other[0] for other in [*rows[-1], box])) > width:
+                rows.append([])
+            if rows[-1] or box[0].strip():
+                rows[-1].append(box)
+        return [self._text(gap.join(parts)) for row in rows for parts in zip(*row, strict=True)]
 
 
-def _draw(place: Place | None) -> tuple[str, str, str]:
+def _box(place: Place | None, align: str = "^") -> list[str]:
+    """A large card's three lines."""
     if place is None:
-        return "", "", ""
-    is_shown = place.card and place.face_up
+        return ["  "] * 3
     width = max(_CARD_WIDTH, len(place.caption), len(str(place.label)) + 2)
-    face = f"{card(place.card) if place.card else '':{' ' if is_shown else '░'}^{width}}"
+    fill = " " if place.card and place.face_up else "░"
+    face = f"{card(place.card) if place.card else '':{fill}{align}{width}}"
     label = f" {place.label} " if place.label != "" else ""
-    return f"┌{place.caption:─^{width}}┐", f"│{face}│", f"└{label:─^{width}}┘"
+    return [f"┌{place.caption:─^{width}}┐", f"│{face}│", f"└{label:─^{width}}┘"]
