@@ -3,35 +3,39 @@
     python benchmarks/table_load.py --tables 500 --seconds 20 --json
 
 A move's time runs from sending it until all four players have the new position. Afterwards the server is
-killed, and a move counts as lost if it was never confirmed or is not in the database. A second run, on a
-fresh server, plays 50 tables with no pause.
+killed, and a move counts as lost if it was never confirmed or is not in the database. Then fresh servers play
+50 tables with no pause, in turn with boardgame.io if --peer names a folder where it is installed.
 """
 
 import argparse
 import asyncio
 import gc
 import json
+import os
 import random
 import sqlite3
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import psutil
-from pydantic_core import from_json
-from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed
+from pydantic_core import from_json, to_json
+from uvicorn.loops.auto import auto_loop_factory
+from websockets.client import ClientProtocol
+from websockets.frames import Frame, Opcode
+from websockets.uri import parse_uri
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from oddhand.games import GAMES
 from oddhand.server.launch import allow_open_files
-from tests.support.guest import moves_in
+from tests.support.guest import PAGE, brought_up_to_date, moves_in
 from tests.support.server import Server
 
 PLAYERS = 4
@@ -44,108 +48,135 @@ PATIENCE_SECONDS = 30
 class Tally:
     sent: Counter = field(default_factory=Counter)  # by game id
     seconds: list = field(default_factory=list)
+    bytes: Counter = field(default_factory=Counter)  # by the game's name, as are moves
+    moves: Counter = field(default_factory=Counter)
+
+
+class Player(asyncio.Protocol):
+    """Runs no task of its own, so that the players need less of the machine than the server does."""
+
+    def __init__(self, url, table):
+        self.protocol, self.table = ClientProtocol(parse_uri(url), max_size=None), table
+        self.snapshot = {"game": None, "members": []}
+        self.is_open = False
+
+    def connection_made(self, transport):
+        self.transport = transport
+        self.protocol.send_request(self.protocol.connect())
+        transport.writelines(self.protocol.data_to_send())
+
+    def data_received(self, data):
+        self.table.bytes += len(data)
+        self.protocol.receive_data(data)
+        for event in self.protocol.events_received():
+            self.is_open = True
+            if isinstance(event, Frame) and event.opcode == Opcode.TEXT:
+                frame = from_json(event.data)
+                self.snapshot = brought_up_to_date(self.snapshot, frame)
+                if frame["type"] == "beat":
+                    self.send("beat")
+                elif frame["type"] == "error":
+                    print(f"Refused: {frame['detail']}", file=sys.stderr)
+        self.table.check()
+
+    def send(self, kind, **fields):
+        self.protocol.send_text(to_json({"type": kind, **fields}))
+        self.transport.write(b"".join(self.protocol.data_to_send()))
 
 
 class Table:
     def __init__(self, number):
         self.rng = random.Random(number)
         self.game_name = list(GAMES)[number % len(GAMES)]
-        self.sockets, self.listeners = [], []
-        self.latest = [{"game": None, "members": []} for _ in range(PLAYERS)]
-        self.news = asyncio.Event()
+        self.players, self.bytes = [], 0
+        self.awaited = self.condition = None
 
-    async def sit_down(self, server):
+    async def sit_down(self, server, hello):
         def make():
             tokens = [server.http.post("api/token").json()["token"] for _ in range(PLAYERS)]
             host = {"Authorization": f"Bearer {tokens[0]}"}
-            return tokens, server.http.post("api/tables", json={"game": self.game_name}, headers=host).json()[
-                "id"
-            ]
+            return tokens, server.http.post("api/tables", json={"game": self.game_name}, headers=host).json()
 
         tokens, table = await asyncio.to_thread(make)
+        url = f"ws://127.0.0.1:{server.port}/api/tables/{table['id']}/socket"
         for seat, token in enumerate(tokens):
-            url = f"ws://127.0.0.1:{server.port}/api/tables/{table}/socket"
-            self.sockets.append(
-                await connect(url, proxy=None, ping_interval=None, open_timeout=PATIENCE_SECONDS)
-            )
-            await self.send(seat, "hello", token=token)
-            await self.send(seat, "join", name=f"Player {seat}")
-            self.listeners.append(asyncio.create_task(self.listen(seat)))
-            await self.until(lambda: len(self.latest[0]["members"]) == len(self.sockets))
+            self.players.append(player := Player(url, self))
+            await asyncio.get_running_loop().create_connection(lambda p=player: p, "127.0.0.1", server.port)
+            await self.until(lambda: self.players[-1].is_open)
+            player.send("hello", token=token, **hello)
+            player.send("join", name=f"Player {seat}")
+            await self.until(lambda: len(self.players[0].snapshot["members"]) == len(self.players))
         await self.start()
 
-    async def listen(self, seat):
-        async for text in self.sockets[seat]:
-            frame = from_json(text)
-            if frame["type"] == "table":
-                self.latest[seat] = frame
-                self.news.set()
-            elif frame["type"] == "beat":
-                await self.send(seat, "beat")
-            elif frame["type"] == "error":
-                print(f"Refused: {frame['detail']}", file=sys.stderr)
+    def check(self):
+        if self.awaited and not self.awaited.done() and self.condition():
+            self.awaited.set_result(None)
 
-    async def send(self, seat, kind, **fields):
-        await self.sockets[seat].send(json.dumps({"type": kind, **fields}))
+    def until(self, condition):
+        self.awaited, self.condition = asyncio.get_running_loop().create_future(), condition
+        self.check()
+        return self.awaited
 
-    async def until(self, condition):
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            while not condition():
-                self.news.clear()
-                await self.news.wait()
-
-    async def until_all_see(self, condition):
-        await self.until(lambda: all(table["game"] and condition(table["game"]) for table in self.latest))
+    def until_all_see(self, condition):
+        return self.until(lambda: all((g := p.snapshot["game"]) and condition(g) for p in self.players))
 
     async def start(self):
-        await self.send(0, "start")
+        self.players[0].send("start")
         await self.until_all_see(lambda game: not game["over"])
 
     async def play(self, tally, pause, ends):
-        due = time.perf_counter() + self.rng.uniform(0, pause)
+        due, self.bytes = time.perf_counter() + self.rng.uniform(0, pause), 0
         try:
-            while max(due, time.perf_counter()) < ends:
-                await asyncio.sleep(due - time.perf_counter())
-                await self.move(tally)
-                due += pause * self.rng.uniform(0.5, 1.5)
-        except (TimeoutError, ConnectionClosed):
+            async with asyncio.timeout(ends - time.perf_counter() + PATIENCE_SECONDS):
+                while max(due, time.perf_counter()) < ends:
+                    if pause:
+                        await asyncio.sleep(max(0, due - time.perf_counter()))
+                    await self.move(tally)
+                    due += pause * self.rng.uniform(0.5, 1.5)
+        except TimeoutError:
             print("A table stalled.", file=sys.stderr)
+        tally.bytes[self.game_name] += self.bytes
 
     async def move(self, tally):
-        game = self.latest[0]["game"]
-        seat, position = game["view"]["to_move"], {"game": game["id"], "number": game["number"]}
-        move = self.rng.choice(moves_in(self.latest[seat]["game"]["view"]))
+        game = self.players[0].snapshot["game"]
+        mover = self.players[game["view"]["to_move"]]
+        move = self.rng.choice(moves_in(mover.snapshot["game"]["view"]))
         tally.sent[game["id"]] += 1
         began = time.perf_counter()
-        await self.send(seat, "move", move=move, **position)
+        mover.send("move", id=game["number"], move=move, game=game["id"], number=game["number"])
         await self.until_all_see(lambda now: now["number"] > game["number"])
         tally.seconds.append(time.perf_counter() - began)
-        game = self.latest[0]["game"]
+        tally.moves[self.game_name] += 1
+        game = self.players[0].snapshot["game"]
         if game["over"]:
             await self.start()
         elif game["hold"]:
             for reader in game["hold"]["waiting"]:
-                await self.send(reader, "go_on", game=game["id"], number=game["number"])
+                self.players[reader].send("go_on", game=game["id"], number=game["number"])
             await self.until_all_see(lambda now: not now["hold"])
 
 
-async def drive(server, table_count, seconds, pause):
+def cpu_seconds(process):
+    return sum(process.cpu_times()[:2])
+
+
+async def drive(server, table_count, seconds, pause, hello):
     tables, tally = [Table(number) for number in range(table_count)], Tally()
     for first in range(0, table_count, SEATED_AT_ONCE):
-        await asyncio.gather(*(table.sit_down(server) for table in tables[first : first + SEATED_AT_ONCE]))
-    # The driver's own collections would be counted as the server's delay.
-    gc.disable()
+        seating = (table.sit_down(server, hello) for table in tables[first : first + SEATED_AT_ONCE])
+        await asyncio.wait_for(asyncio.gather(*seating), PATIENCE_SECONDS)
     process = psutil.Process(server.process.pid)
-    began, cpu_before, most_bytes = time.perf_counter(), sum(process.cpu_times()[:2]), 0
+    began, cpu_before, most_bytes = time.perf_counter(), cpu_seconds(process), 0
     playing = asyncio.gather(*(table.play(tally, pause, began + seconds) for table in tables))
     while not playing.done():
         await asyncio.wait([playing], timeout=0.5)
         most_bytes = max(most_bytes, process.memory_info().rss)
     playing.result()
-    elapsed, cpu = time.perf_counter() - began, sum(process.cpu_times()[:2]) - cpu_before
-    gc.enable()
+    elapsed, cpu = time.perf_counter() - began, cpu_seconds(process) - cpu_before
     server.kill()
-    await asyncio.gather(*(task for table in tables for task in table.listeners), return_exceptions=True)
+    for table in tables:
+        for player in table.players:
+            player.transport.abort()
 
     with closing(sqlite3.connect(server.data / "oddhand.sqlite3")) as database:
         stored = Counter(dict(database.execute("SELECT game, count(*) FROM moves GROUP BY game")))
@@ -159,33 +190,85 @@ async def drive(server, table_count, seconds, pause):
         "server_mb": round(most_bytes / 1e6),
         "moves_per_second": round(moves / elapsed),
         "server_cpu_ms_per_move": round(cpu / moves * 1000, 2),
+        "bytes_per_move": round(tally.bytes.total() / moves / PLAYERS),
+        **{f"bytes_in_{name}": round(tally.bytes[name] / n / PLAYERS) for name, n in tally.moves.items()},
     }
 
 
-def measure(tables, seconds, pause, folder):
+def measure(tables, seconds, pause, options):
     room = {"tables": max(tables, 1000), "connections": max(PLAYERS * tables, 4000)}
     allow_open_files(room["connections"])
-    with tempfile.TemporaryDirectory(dir=folder) as scratch, Server(scratch, **room) as server:
-        return asyncio.run(drive(server, tables, seconds, pause))
+    with (
+        tempfile.TemporaryDirectory(dir=options.folder) as scratch,
+        Server(scratch, **room) as server,
+        asyncio.Runner(loop_factory=auto_loop_factory()) as runner,
+    ):
+        # The players' own collections would be counted as the server's delay.
+        gc.collect()
+        gc.disable()
+        return runner.run(drive(server, tables, seconds, pause, {} if options.snapshots else PAGE))
+
+
+def measure_peer(folder, seconds):
+    def node(*arguments):
+        environment = {**os.environ, "NODE_PATH": f"{folder}/node_modules", "NODE_ENV": "production"}
+        command = ["node", Path(__file__).with_name("table_peer.js"), *map(str, arguments)]
+        return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+
+    with node("serve") as server:
+        try:
+            port = next((line.split()[1] for line in server.stdout if line.startswith("port ")), None)
+            if port is None:
+                sys.exit(f"Run `npm install boardgame.io@0.50.2` in {folder} first.")
+            with node("play", port, FLAT_OUT_TABLES, seconds) as players:
+                players.stdout.readline()
+                cpu_before = cpu_seconds(process := psutil.Process(server.pid))
+                counted = json.loads(players.stdout.readline())
+                cpu = cpu_seconds(process) - cpu_before
+        finally:
+            with suppress(ProcessLookupError):
+                server.kill()
+    return {
+        "moves_per_second": round(counted["moves"] / seconds),
+        "server_cpu_ms_per_move": round(cpu / counted["moves"] * 1000, 2),
+        "bytes_per_move": round(counted["bytes"] / counted["moves"] / PLAYERS),
+    }
+
+
+def medians(runs):
+    figures = {key: statistics.median_low(run[key] for run in runs) for key in runs[0]}
+    return figures | {key: sum(run[key] for run in runs) for key in ("lost_moves",) if key in figures}
 
 
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--tables", type=int, default=500)
-    parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--tables", type=int, default=500, help="that make a move a second; 0 skips them")
+    parser.add_argument("--seconds", type=float, default=20, help="half as long with no pause")
+    parser.add_argument("--rounds", type=int, default=1, help="with no pause; the medians are given")
+    parser.add_argument("--peer", type=Path, help="a folder where `npm install boardgame.io@0.50.2` was run")
+    parser.add_argument("--snapshots", action="store_true", help="ask for whole snapshots, not for changes")
     parser.add_argument("--folder", help="where the database goes; a RAM disk would flatter it")
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
-    figures = measure(options.tables, options.seconds, 1, options.folder)
-    flat_out = measure(FLAT_OUT_TABLES, options.seconds / 2, 0, options.folder)
+    paced = measure(options.tables, options.seconds, 1, options) if options.tables else {}
+    runs = {"no_pause": [], "boardgame_io": []}
+    for _ in range(options.rounds):
+        runs["no_pause"].append(measure(FLAT_OUT_TABLES, options.seconds / 2, 0, options))
+        if options.peer:
+            runs["boardgame_io"].append(measure_peer(options.peer.resolve(), options.seconds / 2))
+    flat_out = {name: medians(rounds) for name, rounds in runs.items() if rounds}
+    if "boardgame_io" in flat_out:
+        speeds = ([run["moves_per_second"] for run in rounds] for rounds in runs.values())
+        flat_out["no_pause"]["times_peer"] = [round(a / b, 2) for a, b in zip(*speeds, strict=True)]
     if options.json:
-        print(json.dumps({**figures, "no_pause": flat_out}))
-    else:
-        print(f"{'':24}{'a move a second':>16}{'no pause':>12}")
-        for key, value in figures.items():
-            print(f"{key:24}{value:>16}{flat_out[key]:>12}")
+        print(json.dumps({**paced, **flat_out}))
+        return
+    columns = {"paced": paced, **flat_out} if paced else flat_out
+    print(" " * 24, *(f"{name:>14}" for name in columns))
+    for key in flat_out.get("no_pause", paced):
+        print(f"{key:24}", *(f"{column.get(key, '')!s:>14}" for column in columns.values()))
 
 
 if __name__ == "__main__":

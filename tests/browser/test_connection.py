@@ -19,6 +19,7 @@ class Wire:
         self.sockets = 0
         self.losing = False
         self.sent = []
+        self.changes_to_lose = 0
         page.route_web_socket("**/socket", self._connect)
 
     def _connect(self, near):
@@ -30,8 +31,14 @@ class Wire:
             self.sent.append(json.loads(text)["type"])
             far.send(text)
 
+        def back(text):
+            if self.changes_to_lose and json.loads(text)["type"] == "change":
+                self.changes_to_lose -= 1
+            elif not self.losing:
+                near.send(text)
+
         near.on_message(forward)
-        far.on_message(lambda text: self.losing or near.send(text))
+        far.on_message(back)
 
 
 def test_the_page_comes_back_by_itself_after_a_killed_server(visit, tmp_path):
@@ -77,6 +84,21 @@ def test_lost_frames_are_made_good_on_waking_and_silence_brings_a_new_socket(vis
     me.page.clock.fast_forward(13_000)
     me.wait_past(before)
     assert wire.sockets > sockets
+
+
+def test_the_page_notices_a_lost_change_by_the_next_one_or_by_the_heartbeat(visit, tmp_path):
+    with ForkedServer(tmp_path, beat_seconds=2) as server:
+        me = visit(server.url)
+        wire = Wire(me.page)
+        me.page.reload()
+        me.play_bots("basketball", players=2)
+        # The player's move and the bot's answer; then the player's move alone.
+        for lost in (2, 1):
+            me.next_state()
+            wire.changes_to_lose, wire.sent = lost, []
+            me.wait_past(me.take_discard())
+            assert me.next_state() == "move"
+            assert "sync" in wire.sent
 
 
 @needs_nginx

@@ -16,8 +16,8 @@ def guest(server):
     """Makes guests, and closes their sockets afterwards."""
     made = []
 
-    def make(at=server, token=None):
-        made.append(Guest(at, token))
+    def make(at=server, token=None, **hello):
+        made.append(Guest(at, token, **hello))
         return made[-1]
 
     yield make

@@ -15,7 +15,7 @@ from oddhand.server import storage
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database
 from tests.support.forked_server import ForkedServer
-from tests.support.guest import Refused, on_turn, play, refused
+from tests.support.guest import PAGE, Refused, on_turn, play, refused
 
 
 def test_fifty_kills_during_play_lose_no_move_that_anyone_saw(tmp_path, guest):
@@ -31,7 +31,9 @@ def test_fifty_kills_during_play_lose_no_move_that_anyone_saw(tmp_path, guest):
                 acknowledged[position] = move
 
     with ForkedServer(tmp_path) as server:
-        players = [guest(server).create(game=name, start=True) for name in GAMES]
+        players = [
+            guest(server, **hello).create(game=name, start=True) for name in GAMES for hello in ({}, PAGE)
+        ]
         for player in players:
             player.ask("settings", open_look=True)
         for kill in range(50):

@@ -21,9 +21,9 @@ from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database
 from oddhand.server.tables import dispatch, messages, setup
+from oddhand.server.tables.connection import Connection
 from oddhand.server.tables.registry import Registry, Scheduler
-from oddhand.server.tables.snapshots import Connection
-from tests.support.guest import moves_in
+from tests.support.guest import brought_up_to_date, moves_in
 
 LIMITS = Limits(compile_ahead=0)
 # A socket that dies silently is noticed only after three missed beats, which counts against the minute.
@@ -41,18 +41,15 @@ class Device(Connection):
     """One visit of a browser, which knows only what it is sent."""
 
     def __init__(self, person, background=False):
-        super().__init__()
-        self.person, self.background, self._latest = person, background, None
+        super().__init__(outlet=self)
+        self.person, self.background, self.table = person, background, None
+        self.wants_changes = self.wants_sentences = True
 
-    def send(self, frame):
-        if frame.startswith('{"type":"table"') and not self.closed:
-            self._latest = frame
+    def write(self, text):
+        self.table = brought_up_to_date(self.table, json.loads(text))
 
-    @property
-    def table(self):
-        if isinstance(self._latest, str):
-            self._latest = json.loads(self._latest)
-        return self._latest
+    def hang_up(self):
+        pass
 
     @property
     def member(self):

@@ -5,6 +5,7 @@ import cProfile
 import pstats
 import tracemalloc
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,7 +14,7 @@ from oddhand.server.addresses import site_for
 from oddhand.server.limits import Limits
 from oddhand.server.storage import Database
 from oddhand.server.tables import messages, play, setup
-from oddhand.server.tables.snapshots import Connection
+from oddhand.server.tables.connection import Connection
 from oddhand.server.tables.table import Table
 
 LONG_GAMES = {
@@ -32,7 +33,8 @@ async def cost_after(database, name, moves):
     for _ in range(moves):
         match.play(bot.choose(match.game.view(match.game.to_move)))
     table = Table(state, match, database, site_for("127.0.0.1", 1, None, share=False), Limits(pace=0))
-    table.connections.append(connection := Connection())
+    frames = []
+    table.connections.append(connection := Connection(SimpleNamespace(write=frames.append)))
     connection.person = "person"
 
     sent, profile = 0, cProfile.Profile()
@@ -46,7 +48,8 @@ async def cost_after(database, name, moves):
             async with table.change():
                 play.make_move(table, move)
         peaks.append(tracemalloc.get_traced_memory()[1] - held)
-        sent += len(await connection.next_frame())
+        sent += sum(map(len, frames))
+        frames.clear()
     tracemalloc.stop()
     return {"calls": pstats.Stats(profile).total_calls, "bytes": sent, "memory": sorted(peaks)[SAMPLE // 2]}
 

@@ -11,7 +11,7 @@ from oddhand.core.cards import names_of
 from oddhand.core.record import replay_steps
 from oddhand.games import find
 from oddhand.server.identity import digest
-from tests.support.guest import on_turn, play, refused
+from tests.support.guest import PAGE, on_turn, play, refused
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
 TABLES = {"basketball": {"deals": 2}, "mixture": {"deals": 3}, "angel": {"max_rounds": 2}}
@@ -50,6 +50,9 @@ def in_this_deal(view):
 def test_nobody_is_sent_a_card_they_have_not_seen_or_anyones_secret(party, guest, name):
     players = party(4, game=name, rules=TABLES[name])
     host = players[0]
+    # These only listen, so that nothing makes up for a wrong change.
+    pages = [guest(token=player.token, **PAGE).open(host.table_id) for player in players]
+    pages.append(guest(**PAGE).open(host.table_id))
     watcher, visitor = guest().open(host.table_id), guest().open(host.table_id)
     watcher.ask("join", name="Watcher", plays=False)
     screen = guest(token=host.token).open(host.table_id, screen=True)
@@ -91,6 +94,16 @@ def test_nobody_is_sent_a_card_they_have_not_seen_or_anyones_secret(party, guest
         assert not [key for key in keys_in(person.frames) if re.search("seed|deck|token|person|claim", key)]
         assert not any(other.token in sent or digest(other.token) in sent for other in everyone)
         assert (secret_code in sent) == (person is players[1])
+
+    for page, seat in zip(pages, seats, strict=False):
+        page.until(lambda page=page: page.table["stage"] == "over")
+        frames = [frame for frame in page.frames if frame["type"] in ("table", "change")]
+        assert sum(frame["type"] == "table" for frame in frames) == 2
+        for frame, table in zip(frames, page.tables, strict=True):
+            if game := table["game"]:
+                assert game["view"] == views[game["number"]][seat]
+                assert cards_in(frame) <= cards_in(game["view"])
+        assert not [key for key in keys_in(page.frames) if re.search("seed|deck|token|person|claim", key)]
 
 
 def test_the_opening_frame_holds_ones_own_cards_and_no_others(playing):

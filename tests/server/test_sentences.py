@@ -39,13 +39,13 @@ def test_a_transcript_words_each_event_once_and_keeps_step_with_the_view(setting
     monkeypatch.setattr(
         wording, "sentences", lambda event, earlier: worded.append(event) or own(event, earlier)
     )
-    transcript = Transcript()
+    transcript = None
     for game in positions(setting, 1):
-        view = game.view(0)
-        text = transcript.to_json(view)
+        view, transcript = game.view(0), transcript or Transcript(game)
+        text = transcript.to_json(0)
         assert len(json.loads(text)) == len(view.to_dict(compact=True)["history"])
     assert worded == view.history
-    assert Transcript().to_json(view) == text
+    assert Transcript(game).to_json(0) == text
 
 
 def test_the_top_row_is_never_named():

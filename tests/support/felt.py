@@ -105,7 +105,7 @@ def played(name, moves, players=None, dealer=0, seed=1, **rules):
 
 def frame_of(game, seat, **frame):
     view = game.view(seat).to_dict(compact=True, look=False)
-    for event, said in zip(view["history"], json.loads(Transcript().to_json(game.view(seat))), strict=True):
+    for event, said in zip(view["history"], json.loads(Transcript(game).to_json(seat)), strict=True):
         event["sentences"] = said
     seats = [{"name": name, "bot": place % 2} for place, name in enumerate(NAMES[: view["players"]])]
     return {"view": view, "seats": seats, "canMove": True, **frame}

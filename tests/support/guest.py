@@ -9,6 +9,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 WAIT_SECONDS = 60
+# What the page adds to its hello.
+PAGE = {"changes": True, "sentences": True}
 
 
 class Refused(Exception):
@@ -18,10 +20,10 @@ class Refused(Exception):
 
 
 class Guest:
-    def __init__(self, server, token=None):
-        self.server = server
+    def __init__(self, server, token=None, **hello):
+        self.server, self.hello = server, hello
         self.token = token or server.http.post("api/token").json()["token"]
-        self.frames, self.responses = [], []
+        self.frames, self.tables, self.responses = [], [], []
         self.socket = self.table = self.chat = self.table_id = None
         self._ids = itertools.count(1)
 
@@ -49,7 +51,7 @@ class Guest:
         self.socket = open_socket(self.server.url, table_id)
         # A full server refuses and closes without waiting for this.
         with suppress(ConnectionClosed):
-            self.send("hello", token=self.token, **hello)
+            self.send("hello", token=self.token, **self.hello | hello)
         return self.until(lambda: self.table)
 
     def close(self):
@@ -63,8 +65,9 @@ class Guest:
         frame = json.loads(self.socket.recv(WAIT_SECONDS))
         self.frames.append(frame)
         match frame["type"]:
-            case "table":
-                self.table = frame
+            case "table" | "change":
+                self.table = brought_up_to_date(self.table, frame)
+                self.tables.append(self.table)
             case "chat":
                 self.chat = frame["lines"]
             case "beat":
@@ -121,6 +124,31 @@ class Guest:
         move = (rng or random.Random(0)).choice(moves_in(self.game["view"]))
         self.ask("move", move=move, **self.position)
         return move
+
+
+def brought_up_to_date(table, frame):
+    """The snapshot after one more frame, by docs/protocol.md#changes."""
+    if frame["type"] != "change":
+        return frame if frame["type"] == "table" else table
+    assert frame["serial"] == table["serial"] + 1
+    new = {**patched(table, frame["patch"]), "serial": frame["serial"]}
+    if "events" in frame:
+        game, view = new["game"], new["game"]["view"]
+        dropped = view["history_from"] - table["game"]["view"]["history_from"]
+        new["game"] = {**game, "view": {**view, "history": view["history"][dropped:] + frame["events"]}}
+        if "sentences" in frame:
+            new["game"]["sentences"] = game["sentences"][dropped:] + frame["sentences"]
+    return new
+
+
+def patched(old, patch):
+    if "=" in patch:
+        return patch["="]
+    new = old.copy()
+    for key, part in patch.items():
+        key = int(key) if type(old) is list else key
+        new[key] = patched(old[key], part) if type(part) is dict else part
+    return new
 
 
 def open_socket(url, table_id, **options):

@@ -4,16 +4,18 @@ A sentence is a catalogue key and typed values. Each front end looks the key up 
 writes cards and seats in its own way. If the value `name` is the reader's own seat, `<key>.you` is used.
 """
 
-from collections import deque
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from oddhand.core.cards import NAMES
+from oddhand.core.game import Game
 from oddhand.core.spec import GameSpec
-from oddhand.core.view import View
+from oddhand.core.state import SPECTATOR
 from oddhand.words import catalogue
 
 Event = dict[str, Any]
@@ -46,7 +48,7 @@ class Wording(Protocol):
     """How a game's events are put into words."""
 
     def sentences(self, event: Event, earlier: Sequence[Event]) -> Iterable[Sentence]:
-        """What to say about the event, if anything. `earlier` holds the deal's events before it."""
+        """What to say about the event, if anything. `earlier` holds the deal's public events before it."""
 
 
 class DefaultWording:
@@ -82,27 +84,48 @@ def wording_of(spec: GameSpec) -> Wording:
 
 
 class Transcript:
-    """Words one seat's events as a game goes on, each of them once."""
+    """Words a game's events as it goes on: each of them once, however many seats saw it alike."""
 
-    def __init__(self) -> None:
-        self._count = 0
-        self._deal: list[Event] = []
-        self._recent: deque[list[str]] = deque([[]], maxlen=2)
+    def __init__(self, game: Game) -> None:
+        self._history = game.state.history
+        self._wording = wording_of(game.spec)
+        # By an event's index and text, for the present deal and the one before.
+        self._said: dict[tuple[int, str], str] = {}
+        self._recent = 0
 
-    def to_json(self, view: View) -> str:
-        """A list of sentences for each event of the view's compact history. Views must come in order."""
-        events = view.events_from(self._count)
-        self._count += len(events)
-        starts = [index for index, event in enumerate(events) if event["type"] == "deal"]
-        wording = wording_of(view.spec)
-        for event in events[starts[-2] if starts[1:] else 0 :]:
-            if event["type"] == "deal":
-                self._deal = []
-                self._recent.append([])
-            said = list(wording.sentences(event, self._deal))
-            self._recent[-1].append(to_json(_plain(said)).decode())
-            self._deal.append(event)
-        return f"[{','.join(said for deal in self._recent for said in deal)}]"
+    def to_json(self, seat: int | None, start: int | None = None) -> str:
+        """A list of sentences for each event from `start`, or for each in the seat's compact history."""
+        recent = min(self._history.deal_starts[-2:], default=0)
+        if recent != self._recent:
+            self._recent, self._said = recent, {k: said for k, said in self._said.items() if k[0] >= recent}
+        start = recent if start is None else start
+        events = enumerate(self._history.logs[SPECTATOR if seat is None else seat][start:], start)
+        return f"[{','.join([self._said.get(event) or self._say(*event) for event in events])}]"
+
+    def _say(self, index: int, text: str) -> str:
+        starts = self._history.deal_starts
+        dealt = starts[bisect_right(starts, index) - 1] if starts and starts[0] <= index else 0
+        earlier = _Events(self._history.logs[SPECTATOR], dealt, index)
+        said = self._wording.sentences(from_json(text), earlier)
+        self._said[index, text] = to_json([_plain(each) for each in said]).decode()
+        return self._said[index, text]
+
+
+class _Events(Sequence[Event]):
+    """Part of a log, parsed only if it is read."""
+
+    def __init__(self, log: list[str], start: int, stop: int) -> None:
+        self._log, self._start, self._stop = log, start, stop
+
+    def __len__(self) -> int:
+        return self._stop - self._start
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._parsed[index]
+
+    @cached_property
+    def _parsed(self) -> list[Event]:
+        return [from_json(text) for text in self._log[self._start : self._stop]]
 
 
 def sentence(key: str, /, **values: Value) -> Sentence:

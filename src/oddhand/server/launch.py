@@ -19,6 +19,7 @@ from oddhand.server.limits import MESSAGE_BYTES, Limits
 from oddhand.server.routes import create_app
 from oddhand.server.routes.requests import Services
 from oddhand.server.storage import Database
+from oddhand.server.tables.connection import Socket
 
 # Tried in order. Links and a browser's storage depend on the port, so the same one is best. 0 is any free.
 USUAL_PORTS = (*range(8410, 8420), 0)
@@ -59,7 +60,7 @@ def run(
         allow_open_files(int(limits.connections))
         config = uvicorn.Config(
             create_app(Services(database, site, limits, house)),
-            ws="websockets-sansio",
+            ws=Socket,
             ws_max_size=MESSAGE_BYTES,
             # Our own heartbeat does the pings' work, and the page can see it.
             ws_ping_interval=None,

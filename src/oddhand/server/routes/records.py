@@ -82,10 +82,13 @@ async def views(request: Request) -> Response:
     worded = requests.whole_number(request, "sentences", 1)
 
     def page() -> bytes:
-        seen = [game.view(seat) for game in islice(replay_steps(record, find), start, start + count)]
-        answer = {"start": start, "total": total, "views": [view.to_dict(compact=True) for view in seen]}
-        if worded:
-            answer["sentences"] = [json.loads(text) for text in map(Transcript().to_json, seen)]
+        answer: Json = {"start": start, "total": total, "views": []}
+        transcript = None
+        for game in islice(replay_steps(record, find), start, start + count):
+            answer["views"].append(game.view(seat).to_dict(compact=True))
+            transcript = transcript or Transcript(game)
+            if worded:
+                answer.setdefault("sentences", []).append(json.loads(transcript.to_json(seat)))
         return to_json(answer)
 
     return Response(await _off_the_loop(request, page), media_type="application/json")

@@ -2,7 +2,8 @@
 
 import asyncio
 import io
-from collections.abc import Iterator
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import segno
@@ -18,13 +19,11 @@ from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.routes import requests
 from oddhand.server.routes.requests import Services, address_of, services_of
 from oddhand.server.tables import dispatch, messages, setup
-from oddhand.server.tables.snapshots import Connection, encode
+from oddhand.server.tables.connection import Connection, Socket
 from oddhand.server.tables.state import TableState
 from oddhand.server.tables.table import Table
 
-BEAT = encode({"type": "beat"})
 MISSED_BEATS = 3
-PARTING_SECONDS = 2
 # After these, the same socket may well succeed later, so the page should keep trying.
 TEMPORARY_REFUSALS = ("too_many_connections", "too_many_tables", "storage", "too_fast")
 
@@ -61,22 +60,45 @@ async def qr_code(request: Request) -> Response:
 
 
 async def endpoint(socket: WebSocket) -> None:
-    services, connection = services_of(socket), Connection()
+    services, outlet = services_of(socket), socket.scope["extensions"][Socket.SCOPE_KEY]["outlet"]
+    connection = Connection(outlet)
     with suppress(WebSocketDisconnect):
         await socket.accept()
-        writing = asyncio.create_task(_write(socket, connection))
+        heartbeat = _Heartbeat(connection, services.limits.beat_seconds)
         try:
             with _counted(services, address_of(socket)):
-                await _serve(socket, connection, services)
-        except (WebSocketDisconnect, TimeoutError):
+                await _serve(socket, connection, heartbeat, services)
+        except WebSocketDisconnect:
             pass
         except Exception as error:
             refusal = as_refusal(error)
             connection.refuse(refusal, fatal=refusal.code not in TEMPORARY_REFUSALS)
         finally:
+            heartbeat.stop()
             connection.close()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(writing, PARTING_SECONDS)
+            await outlet.closed()
+
+
+class _Heartbeat:
+    """Beats, and closes a socket that has been silent for too long."""
+
+    def __init__(self, connection: Connection, seconds: float) -> None:
+        self._connection, self._seconds = connection, seconds
+        # Since when the server has been waiting for a message. Its own work is not the browser's silence.
+        self.listening_since: float | None = None
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._beat)
+
+    def stop(self) -> None:
+        self._timer.cancel()
+
+    def _beat(self) -> None:
+        silence = time.monotonic() - (self.listening_since or time.monotonic())
+        if (patience := self._seconds * MISSED_BEATS - silence) <= 0:
+            return self._connection.close()
+        if self._connection.serial:
+            self._connection.beat()
+        self._timer = asyncio.get_running_loop().call_later(min(self._seconds, patience), self._beat)
+        return None
 
 
 @contextmanager
@@ -93,59 +115,47 @@ def _counted(services: Services, address: str) -> Iterator[None]:
             del counts[address]
 
 
-async def _serve(socket: WebSocket, connection: Connection, services: Services) -> None:
-    hello = messages.parse(messages.SOCKET_MESSAGE, await _receive(socket, connection, services))
+async def _serve(
+    socket: WebSocket, connection: Connection, heartbeat: _Heartbeat, services: Services
+) -> None:
+    async def receive() -> str | bytes:
+        heartbeat.listening_since = time.monotonic()
+        event = await socket.receive()
+        heartbeat.listening_since = None
+        if event["type"] == "websocket.disconnect" or connection.closed:
+            raise WebSocketDisconnect
+        return event.get("text") or event.get("bytes") or ""
+
+    hello = messages.parse(messages.SOCKET_MESSAGE, await receive())
     if not isinstance(hello, messages.Hello):
         raise Refusal("bad_message", "The first message must be hello.")
     connection.person = None if hello.screen else person_of(hello.token)
     connection.background = hello.background
-    connection.wants_sentences = hello.sentences
+    connection.wants_sentences, connection.wants_changes = hello.sentences, hello.changes
     async with services.tables.visit(socket.path_params["table"]) as table:
         await dispatch.arrive(table, connection, hello.claim)
-        beating = asyncio.create_task(_beat(connection, services.limits.beat_seconds))
         try:
-            await _read(socket, connection, table, services)
+            await _read(receive, connection, table, services)
         finally:
-            beating.cancel()
             await dispatch.depart(table, connection)
 
 
-async def _read(socket: WebSocket, connection: Connection, table: Table, services: Services) -> None:
+async def _read(
+    receive: Callable[[], Awaitable[str | bytes]], connection: Connection, table: Table, services: Services
+) -> None:
     bucket = TokenBucket(services.limits.messages_per_second)
     while True:
-        text = await _receive(socket, connection, services)
+        text = await receive()
         if not bucket.spend():
             # Refusing each message of a flood would cost as much as serving it.
             raise Refusal("too_fast", "Too many messages. Connect again in a moment.")
         try:
-            await dispatch.handle(
-                table, connection, messages.parse(messages.SOCKET_MESSAGE, text), services.runner
-            )
+            message = messages.parse(messages.SOCKET_MESSAGE, text)
+            await dispatch.handle(table, connection, message, services.runner)
         except Exception as error:
             connection.refuse(as_refusal(error), messages.id_in(text))
-        # Queued messages arrive without a pause, and the writer and other tables need their turn.
+        # Queued messages arrive without a pause, and other tables need their turn.
         await asyncio.sleep(0)
-
-
-async def _receive(socket: WebSocket, connection: Connection, services: Services) -> str | bytes:
-    event = await connection.listen(socket.receive, services.limits.beat_seconds * MISSED_BEATS)
-    if event["type"] == "websocket.disconnect":
-        raise WebSocketDisconnect(event["code"])
-    return event.get("text") or event.get("bytes") or ""
-
-
-async def _write(socket: WebSocket, connection: Connection) -> None:
-    # uvicorn raises RuntimeError for a socket that it closed itself, as after an oversized message.
-    with suppress(WebSocketDisconnect, RuntimeError):
-        while (frame := await connection.next_frame()) is not None:
-            await socket.send_text(frame)
-        await socket.close()
-
-
-async def _beat(connection: Connection, seconds: float) -> None:
-    while True:
-        await asyncio.sleep(seconds)
-        connection.send(BEAT)
 
 
 ROUTES = [

@@ -8,7 +8,7 @@ from oddhand.core.view import View
 from oddhand.server.bots import BotRunner
 from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.tables import messages, people, play, setup
-from oddhand.server.tables.snapshots import Connection, encode
+from oddhand.server.tables.connection import Connection, encode
 from oddhand.server.tables.state import Member
 from oddhand.server.tables.table import Table
 
@@ -43,14 +43,17 @@ async def depart(table: Table, connection: Connection) -> None:
 
 async def handle(table: Table, connection: Connection, message: messages.Message, runner: BotRunner) -> None:
     match message:
+        case messages.Move():
+            async with table.change():
+                play.move(table, _sender(table, connection, message), message)
         case messages.Beat():
             pass
         case messages.Hello():
             raise Refusal("bad_message", "A socket says hello once.")
         case messages.Sync():
             async with table.lock:
-                connection.last_chat_line = None
-                table.show(connection)
+                connection.last_chat_line = connection.shown = None
+                table.show([connection])
         case messages.Join():
             async with table.change():
                 people.join(table, connection, message)
@@ -73,8 +76,6 @@ async def handle(table: Table, connection: Connection, message: messages.Message
 async def _apply(table: Table, member: Member, message: messages.Message) -> None:
     state = table.state
     match message:
-        case messages.Move():
-            play.move(table, member, message)
         case messages.GoOn():
             play.go_on(table, member, message)
         case messages.Undo():

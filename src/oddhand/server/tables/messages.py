@@ -70,6 +70,7 @@ class Hello(Message):
     token: str = ""
     screen: bool = False
     sentences: bool = False
+    changes: bool = False
     background: bool = False
     claim: str | None = None
 

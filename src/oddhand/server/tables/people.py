@@ -10,7 +10,8 @@ from oddhand.server.identity import checked_name, digest, new_id, new_token
 from oddhand.server.limits import CHAT_LENGTH, CHAT_LINES
 from oddhand.server.refusals import Refusal
 from oddhand.server.tables import messages
-from oddhand.server.tables.snapshots import Connection, join_refusal
+from oddhand.server.tables.connection import Connection
+from oddhand.server.tables.snapshots import join_refusal
 from oddhand.server.tables.state import ChatLine, Member, Player, Standing, TableState
 from oddhand.server.tables.table import Table
 from oddhand.words import LANGUAGES, catalogue

@@ -152,7 +152,7 @@ async def undo(table: Table, member: Member, message: messages.Undo) -> None:
         current.over, current.at_result = False, []
         table.write(*storage.reopen_game(current.id, [each.person for each in state.members]))
     _at_position(table, message)
-    table.match = await match.cut(match.last_move_of(seat))
+    table.match = await match.cut(match.last_moves[seat])
     current.timed_out = [number for number in current.timed_out if number < table.match.number]
     current.reading, current.seats[seat].skipping = None, False
     table.write(storage.drop_moves(current.id, table.match.number))

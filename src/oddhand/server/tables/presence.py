@@ -7,7 +7,7 @@ it (they may be reading a replay), and otherwise *away*. None of this is stored:
 from typing import NamedTuple
 
 from oddhand.server.identity import digest
-from oddhand.server.tables.snapshots import Connection
+from oddhand.server.tables.connection import Connection
 from oddhand.server.tables.state import Member, TableState
 
 # A host who is present but not looking keeps the hosting this many times longer than one who is away.

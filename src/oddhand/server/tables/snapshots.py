@@ -1,97 +1,41 @@
 """What goes out to browsers. A snapshot lists what is visible; it is never made by deleting secrets."""
 
-import asyncio
-from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pydantic_core import to_json
-
-from oddhand.core.view import View
-from oddhand.server.limits import QUEUED_FRAMES
-from oddhand.server.refusals import Refusal
+from oddhand.server.tables.connection import Connection, encode
 from oddhand.server.tables.state import CurrentGame, Match, Member, TableState
 
 if TYPE_CHECKING:
     from oddhand.server.tables.table import Table
 
+Json = dict[str, Any]
 
-T = TypeVar("T")
-
-
-def encode(frame: dict[str, Any]) -> str:
-    return to_json(frame).decode()
+# In a patch, an object with this key is a new value, and not changes to the old one.
+REPLACE = "="
 
 
-class Connection:
-    def __init__(self) -> None:
-        # None until `hello`, and always for a big screen.
-        self.person: str | None = None
-        # Kept open by a page that shows something else, such as a replay.
-        self.background = False
-        # The member whose seat this browser has asked for, and when it asked.
-        self.asks_for: str | None = None
-        self.asked_at = 0.0
-        self.last_chat_line: int | None = None
-        self.wants_sentences = False
-        self.closed = False
-        self._frames: deque[str] = deque()
-        self._has_frames = asyncio.Event()
-        self._listening: asyncio.Timeout | None = None
-        self._slow_answer: asyncio.Task[None] | None = None
+class Shown(NamedTuple):
+    """A snapshot as a browser has it, apart from the events."""
 
-    def send(self, frame: str) -> None:
-        if self.closed:
-            return
-        if len(self._frames) >= QUEUED_FRAMES:
-            # It has stopped reading. Snapshots are whole, so it loses nothing by connecting again.
-            self._frames.clear()
-            self.close()
-        else:
-            self._frames.append(frame)
-            self._has_frames.set()
+    snapshot: Json
+    # Says whose history it holds. Under another, the events that the browser has are of no use.
+    history: tuple[object, ...]
+    events: int
 
-    def acknowledge(self, message_id: int | None) -> None:
-        if message_id is not None:
-            self.send(encode({"type": "ok", "id": message_id}))
 
-    def work_on(self, answer: Coroutine[None, None, None]) -> None:
-        """Prepares a slow answer while other messages are served. It takes the place of any before it."""
-        if self._slow_answer:
-            self._slow_answer.cancel()
-        self._slow_answer = asyncio.create_task(answer)
-
-    def refuse(self, refusal: Refusal, message_id: int | None = None, *, fatal: bool = False) -> None:
-        self.send(encode({"type": "error", "id": message_id, **refusal.to_dict(), "fatal": fatal}))
-        if fatal:
-            self.close()
-
-    def close(self) -> None:
-        self.closed = True
-        self._has_frames.set()
-        if self._slow_answer:
-            self._slow_answer.cancel()
-        if self._listening and not self._listening.expired():
-            self._listening.reschedule(0)
-
-    async def listen(self, receive: Callable[[], Awaitable[T]], seconds: float) -> T:
-        """What the browser sends next. Raises TimeoutError after that long a silence, or on closing."""
-        if self.closed:
-            raise TimeoutError
-        try:
-            async with asyncio.timeout(seconds) as self._listening:
-                return await receive()
-        finally:
-            self._listening = None
-
-    async def next_frame(self) -> str | None:
-        """None once the connection is closed and its last frames are taken."""
-        while not self._frames:
-            if self.closed:
-                return None
-            self._has_frames.clear()
-            await self._has_frames.wait()
-        return self._frames.popleft()
+def difference(old: Any, new: Any) -> Any:
+    """The patch that turns one JSON value into another that differs: docs/protocol.md#changes."""
+    if type(new) is dict:
+        if type(old) is dict and old.keys() == new.keys() and REPLACE not in new:
+            return {
+                key: difference(was, value) if type(value) in (dict, list) else value
+                for key, value in new.items()
+                if (was := old[key]) is not value and was != value
+            }
+        return {REPLACE: new}
+    if type(new) is list and type(old) is list and len(old) == len(new) and type(new[0]) in (dict, list):
+        return {index: difference(old[index], item) for index, item in enumerate(new) if item != old[index]}
+    return new
 
 
 def join_refusal(state: TableState, person: str | None, most_members: float) -> str | None:
@@ -105,10 +49,9 @@ def join_refusal(state: TableState, person: str | None, most_members: float) -> 
 
 def may_undo(current: CurrentGame, match: Match, member: Member | None) -> bool:
     """Alone against bots, also from the result of a game that was played out."""
-    seat = current.seat_of(member)
-    if member is None or seat is None or (current.over and member.id not in current.at_result):
+    if member is None or not current.solo or (current.over and member.id not in current.at_result):
         return False
-    return current.solo and match.has_moved(seat)
+    return current.seat_of(member) in match.last_moves
 
 
 def hints_allowed(state: TableState, current: CurrentGame) -> bool:
@@ -116,19 +59,14 @@ def hints_allowed(state: TableState, current: CurrentGame) -> bool:
 
 
 class Snapshots:
-    """The table at one moment, for any number of sockets. What they have in common is worked out once."""
+    """The table for any number of sockets, for as long as nothing changes but the position and the clocks."""
 
     def __init__(self, table: "Table") -> None:
-        self._table = table
-        self._state = state = table.state
-        present, self._looking = table.presence.present(state), table.presence.looking(state)
-        self._requests = [
-            (request, table.presence.approvers(state, request))
-            for request in table.presence.seat_requests(state)
-        ]
-        self._views: dict[int | None, tuple[View, str]] = {}
+        state, presence = table.state, table.presence
+        present, self._looking = presence.present(state), presence.looking(state)
+        self._requests = [(each, presence.approvers(state, each)) for each in presence.seat_requests(state)]
+        self._settled: dict[Connection, tuple[Member | None, int | None, Json]] = {}
         self._common = {
-            "type": "table",
             "id": state.id,
             "stage": state.stage,
             "for_friends": state.for_friends,
@@ -151,29 +89,45 @@ class Snapshots:
             "next": state.next.model_dump(),
             "tally": [standing.model_dump() for standing in state.tally],
         }
-        self._common_game = self._public_game(state.game, table.match) if state.game and table.match else {}
+        self._common_game = self._public_game(state.game) if state.game else {}
 
-    def send_to(self, connection: Connection) -> None:
-        state, match = self._state, self._table.match
-        member = self._table.member_at(connection)
+    def send(self, table: "Table", connections: list[Connection]) -> None:
+        state, match = table.state, table.match
+        current, look = state.game, state.settings.open_look
+        moving = _position(table, match) if current and match else {}
+        views: dict[int | None, Json] = {}
+        for connection in connections:
+            settled = self._settled.get(connection)
+            member, seat, snapshot = settled or self._settle(table, connection)
+            if current and match:
+                if seat not in views:
+                    views[seat] = match.present(seat, look)
+                game = {**self._common_game, **moving, **_options(table, current, match, member, seat)}
+                game["view"] = views[seat]
+                shown = Shown({**snapshot, "game": game}, (match.identity, seat, look), match.events_told)
+            else:
+                shown = Shown({**snapshot, "game": None}, (), 0)
+            _send(connection, shown, match, seat, look)
+            if member and (not settled or connection.last_chat_line is None):
+                _send_chat(connection, state)
+
+    def _settle(self, table: "Table", connection: Connection) -> tuple[Member | None, int | None, Json]:
+        """A browser's member, its seat, and its snapshot without the game."""
+        state, member = table.state, table.member_at(connection)
         seat = state.game.seat_of(member) if state.game else None
-        you = {
-            "member": member.id if member else None,
-            "host": member is not None and member.id == state.host,
-            "seat": seat,
-            "join_refusal": join_refusal(state, connection.person, self._table.limits.members),
-        }
         known = state.known_as(connection.person) if connection.person else None
         own = {
-            "you": you,
+            "you": {
+                "member": member.id if member else None,
+                "host": member is not None and member.id == state.host,
+                "seat": seat,
+                "join_refusal": join_refusal(state, connection.person, table.limits.members),
+            },
             "left_as": known.id if known and known.left else None,
             "seat_requests": self._requests_for(connection, member),
         }
-        game = "null"
-        if state.game and match:
-            game = self._game_for(state.game, match, member, connection.wants_sentences)
-        connection.send(_encode_with({**self._common, **own}, game=game))
-        self._send_chat(connection, member)
+        self._settled[connection] = member, seat, {**self._common, **own}
+        return self._settled[connection]
 
     def _requests_for(self, connection: Connection, member: Member | None) -> list[dict[str, Any]]:
         """This browser's own request, and those that it may answer."""
@@ -190,55 +144,86 @@ class Snapshots:
             if request.person == connection.person or (member and member.id in approvers)
         ]
 
-    def _send_chat(self, connection: Connection, member: Member | None) -> None:
-        lines = self._state.chat
-        last = lines[-1].id if lines else 0
-        if member and connection.last_chat_line != last:
-            connection.last_chat_line = last
-            connection.send(encode({"type": "chat", "lines": [line.model_dump() for line in lines]}))
-
-    def _public_game(self, current: CurrentGame, match: Match) -> dict[str, Any]:
-        clocks, timer = self._table.clocks, None
-        if clocks.timer_ends is not None:
-            left = round(max(0, clocks.timer_ends - self._table.now()), 2)
-            timer = {"seconds": self._state.settings.turn_seconds, "left": left}
+    def _public_game(self, current: CurrentGame) -> Json:
         return {
             "id": current.id,
             "name": current.name,
-            "changed": current.changed,
-            "number": match.number,
+            "changed": current.changed[:],
             "seats": [
                 {**seat.model_dump(), "present": seat.bot is not None or seat.member in self._looking}
                 for seat in current.seats
             ],
-            "hold": {"kind": clocks.hold, "waiting": clocks.waiting} if clocks.hold else None,
-            "timer": timer,
-            "timed_out": current.timed_out,
+            "timed_out": current.timed_out[:],
             "paused": current.paused,
             "over": current.over,
             "ended_early": current.ended_early,
             "guided": current.guide_seed is not None,
         }
 
-    def _game_for(self, current: CurrentGame, match: Match, member: Member | None, worded: bool) -> str:
-        seat = current.seat_of(member)
-        if seat not in self._views:
-            view = match.game.view(seat)
-            self._views[seat] = view, view.to_json(compact=True, look=self._state.settings.open_look)
-        view, view_json = self._views[seat]
-        playing = seat is not None and not (current.paused or current.seats[seat].stand_in)
-        can_move = playing and not current.over and match.game.to_move == seat and not self._table.clocks.hold
-        game = {
-            **self._common_game,
-            "can_move": can_move,
-            "can_hint": can_move and hints_allowed(self._state, current),
-            "can_undo": playing and may_undo(current, match, member),
-            # Big screens and visitors follow the host to the lobby.
-            "at_result": (member.id if member else self._state.host) in current.at_result,
-        }
-        if worded:
-            return _encode_with(game, view=view_json, sentences=match.transcripts[seat].to_json(view))
-        return _encode_with(game, view=view_json)
+
+def _position(table: "Table", match: Match) -> Json:
+    clocks, timer = table.clocks, None
+    if clocks.timer_ends is not None:
+        left = round(max(0, clocks.timer_ends - table.now()), 2)
+        timer = {"seconds": table.state.settings.turn_seconds, "left": left}
+    hold = {"kind": clocks.hold, "waiting": clocks.waiting} if clocks.hold else None
+    return {"number": match.number, "hold": hold, "timer": timer}
+
+
+def _options(
+    table: "Table", current: CurrentGame, match: Match, member: Member | None, seat: int | None
+) -> Json:
+    playing = seat is not None and not (current.paused or current.seats[seat].stand_in)
+    can_move = playing and not current.over and match.game.to_move == seat and not table.clocks.hold
+    return {
+        "can_move": can_move,
+        "can_hint": can_move and hints_allowed(table.state, current),
+        "can_undo": playing and may_undo(current, match, member),
+        # Big screens and visitors follow the host to the lobby.
+        "at_result": (member.id if member else table.state.host) in current.at_result,
+    }
+
+
+def _send(connection: Connection, shown: Shown, match: Match | None, seat: int | None, look: bool) -> None:
+    before, game = connection.shown, shown.snapshot["game"]
+    first = game["view"]["history_from"] if game else 0
+    if before and (before.history != shown.history or before.events < first):
+        before = None
+    history, sentences = {}, {}
+    if game and match and not (before and before.events == shown.events):
+        start = before.events if before else first
+        history = {"events" if before else "history": match.events_json(seat, start, look)}
+        if connection.wants_sentences:
+            sentences = {"sentences": match.sentences_json(seat, start)}
+
+    frame: Json = {"type": "change" if before else "table"}
+    if connection.wants_changes:
+        frame["serial"], connection.shown = connection.serial + 1, shown
+    if before:
+        frame["patch"] = difference(before.snapshot, shown.snapshot)
+        if not (frame["patch"] or history):
+            return
+        connection.send(_encode_with(frame, **history, **sentences))
+    elif game:
+        view = _encode_with(game["view"], **history)
+        whole_game = _encode_with(_without(game, "view"), view=view, **sentences)
+        connection.send(_encode_with({**frame, **_without(shown.snapshot, "game")}, game=whole_game))
+    else:
+        connection.send(encode({**frame, **shown.snapshot}))
+    connection.serial += 1
+
+
+def _send_chat(connection: Connection, state: TableState) -> None:
+    last = state.chat[-1].id if state.chat else 0
+    if connection.last_chat_line != last:
+        connection.last_chat_line = last
+        connection.send(encode({"type": "chat", "lines": [line.model_dump() for line in state.chat]}))
+
+
+def _without(fields: Json, key: str) -> Json:
+    rest = fields.copy()
+    del rest[key]
+    return rest
 
 
 def _encode_with(fields: dict[str, Any], **encoded: str) -> str:

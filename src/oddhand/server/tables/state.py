@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
@@ -11,6 +10,7 @@ from pydantic import BaseModel, Field
 
 import oddhand
 from oddhand.core.game import Game
+from oddhand.core.history import without_look
 from oddhand.core.state import SPECTATOR
 from oddhand.games.sentences import Transcript
 from oddhand.server.refusals import refused_as
@@ -108,7 +108,7 @@ class CurrentGame(BaseModel):
 
     @property
     def solo(self) -> bool:
-        return sum(seat.member is not None for seat in self.seats) == 1
+        return len([seat for seat in self.seats if seat.member]) == 1
 
 
 class ChatLine(BaseModel):
@@ -202,7 +202,14 @@ class Match:
     just_ended: str | None = None
     # How many moves had been made when the present turn began. A turn is one seat's run of moves.
     turn_began: int = 0
-    transcripts: dict[int | None, Transcript] = field(default_factory=lambda: defaultdict(Transcript))
+    # Tells this run of moves from any other, such as the one after an undo.
+    identity: object = field(default_factory=object)
+    last_moves: dict[int | None, int] = field(init=False)
+    transcript: Transcript = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.last_moves = {seat: number for number, (seat, _) in enumerate(self.steps)}
+        self.transcript = Transcript(self.game)
 
     @classmethod
     async def replayed(
@@ -225,18 +232,28 @@ class Match:
         told = len(public_events)
         with refused_as("illegal_move"):
             text = game.play(move)
+        self.last_moves[seat] = self.number
         self.steps.append((seat, shuffles))
-        endings = {json.loads(event).get("ends") for event in public_events[told:]}
+        endings = [json.loads(event).get("ends") for event in public_events[told:] if '"ends"' in event]
         self.just_ended = next((ending for ending in ("deal", "trick") if ending in endings), None)
         if self.just_ended or game.to_move != seat:
             self.turn_began = self.number
         return Played(self.number - 1, seat, text, [list(deck) for deck in game.decks[shuffles:]])
 
-    def has_moved(self, seat: int) -> bool:
-        return any(mover == seat for mover, _ in self.steps)
+    def present(self, seat: int | None, look: bool) -> dict[str, Any]:
+        """A seat's compact view without its history."""
+        return self.game.view(seat)._present(True, look)
 
-    def last_move_of(self, seat: int) -> int:
-        return next(number for number in reversed(range(self.number)) if self.steps[number][0] == seat)
+    @property
+    def events_told(self) -> int:
+        return len(self.game.state.history.logs[SPECTATOR])
+
+    def events_json(self, seat: int | None, start: int, look: bool) -> str:
+        events = self.game.state.history.logs[SPECTATOR if seat is None else seat][start:]
+        return f"[{','.join(events if look else map(without_look, events))}]"
+
+    def sentences_json(self, seat: int | None, start: int) -> str:
+        return self.transcript.to_json(seat, start)
 
     async def cut(self, number: int) -> "Match":
         """The game as it was after that many moves."""

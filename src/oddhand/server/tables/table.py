@@ -11,8 +11,9 @@ from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database, Statement
 from oddhand.server.tables.clocks import Clocks
+from oddhand.server.tables.connection import Connection
 from oddhand.server.tables.presence import Presence
-from oddhand.server.tables.snapshots import Connection, Snapshots
+from oddhand.server.tables.snapshots import Snapshots
 from oddhand.server.tables.state import CurrentGame, Match, Member, TableState
 
 
@@ -37,6 +38,7 @@ class Table:
         self._statements: list[Statement] = []
         self._dismissals: dict[str, Refusal] = {}
         self._republish = False
+        self._snapshots: Snapshots | None = None
 
     def member_at(self, connection: Connection) -> Member | None:
         member = self.state.known_as(connection.person) if connection.person else None
@@ -65,38 +67,43 @@ class Table:
         async with self.lock:
             match, number = self.match, self.match.number if self.match else 0
             self._statements, self._dismissals, self._republish = [], {}, False
+            before = self.saved
             try:
                 yield
                 saved = await self._save()
             except Exception:
-                self.state = TableState.model_validate_json(self.saved)
+                self.state, self._snapshots = TableState.model_validate_json(self.saved), None
                 self.match = await match.cut(number) if match and match.number > number else match
                 raise
-            for connection in self.connections:
+            for connection in self.connections if self._dismissals else ():
                 if refusal := self._dismissals.get(connection.person or ""):
                     connection.refuse(refusal, fatal=True)
             if saved or self._republish:
-                self.publish()
+                self.publish(only_a_move=self.saved is before and not self._republish)
 
-    def publish(self) -> None:
+    def publish(self, *, only_a_move: bool = False) -> None:
         """Sends everyone the table as it now is. Call it with the lock held."""
         now = self.now()
-        self.presence.observe(self.state, now)
+        if not (only_a_move and self._snapshots):
+            self.presence.observe(self.state, now)
+            self._snapshots = None
         self.clocks.observe(self.state, self.match, self.presence, now)
-        self.show(*self.connections)
+        self.show(self.connections)
         self.on_publish()
 
-    def show(self, *connections: Connection) -> None:
-        snapshots = Snapshots(self)
-        for connection in connections:
-            snapshots.send_to(connection)
+    def show(self, connections: list[Connection]) -> None:
+        self._snapshots = self._snapshots or Snapshots(self)
+        self._snapshots.send(self, connections)
 
     def _people(self) -> dict[str, bool]:
         return {member.person: member.left for member in self.state.members}
 
     async def _save(self) -> bool:
-        text, people = self.state.model_dump_json(), self._people()
-        if text != self.saved:
+        text, people = self.state.model_dump_json(), self._saved_people
+        if text == self.saved:
+            text = self.saved
+        else:
+            people = self._people()
             self.write(storage.save_table(self.state.id, text))
             self.write(*storage.change_members(self.state.id, self._saved_people, people))
         if not self._statements:

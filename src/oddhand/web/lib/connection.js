@@ -18,6 +18,8 @@ export class Connection {
   #lastId = 0;
   #failures = 0;
   #timer = 0;
+  /** The last snapshot, with the changes since. Null after a gap, until a whole one comes. */
+  #table = /** @type {any} */ (null);
   #closing = new AbortController();
 
   /**
@@ -64,7 +66,7 @@ export class Connection {
       // Without a token no hello goes out, and the silence brings another try.
       const token = await myToken().catch(() => null);
       if (token && this.#socket === socket)
-        this.#send({ type: "hello", token, sentences: true, ...this.hello });
+        this.#send({ type: "hello", token, sentences: true, changes: true, ...this.hello });
     };
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#retry();
@@ -78,6 +80,8 @@ export class Connection {
       this.#failures = 0;
       this.hello.claim = undefined;
     }
+    if (message.type === "table" || message.type === "change") return this.#follow(message);
+    if (message.type === "beat" && message.serial !== this.#table?.serial) this.#catchUp();
     const waiting = this.#pending.get(message.id);
     this.#pending.delete(message.id);
     if (message.type === "beat") this.#send({ type: "beat" });
@@ -88,6 +92,21 @@ export class Connection {
       waiting?.reject(new Refusal({ code: "cancelled" }));
       this.#refused(message);
     }
+  }
+
+  /** @param {any} frame a snapshot or a change */
+  #follow(frame) {
+    if (frame.type === "table") this.#table = frame;
+    else if (!this.#table) return;
+    else if (frame.serial !== this.#table.serial + 1) return this.#catchUp();
+    else applyChange(this.#table, frame);
+    // A copy, because the screens keep earlier snapshots and add to them.
+    this.listener.onMessage(structuredClone(this.#table));
+  }
+
+  #catchUp() {
+    this.#table = null;
+    this.#send({ type: "sync" });
   }
 
   /** @param {{code: string, detail: string, fatal: boolean}} error */
@@ -116,6 +135,7 @@ export class Connection {
   /** @param {string} code what the requests still waiting are told */
   #discard(code) {
     clearTimeout(this.#timer);
+    this.#table = null;
     if (this.#socket) {
       this.#socket.onclose = this.#socket.onmessage = null;
       this.#socket.close();
@@ -140,4 +160,31 @@ export class Connection {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, milliseconds);
   }
+}
+
+/**
+ * Brings a snapshot up to date, in place: docs/protocol.md#changes.
+ * @param {any} table
+ * @param {any} change
+ */
+function applyChange(table, { serial, patch, events, sentences }) {
+  const first = table.game?.view.history_from;
+  patched(table, patch);
+  table.serial = serial;
+  if (!events) return;
+  const { game } = table;
+  const dropped = game.view.history_from - first;
+  game.view.history = [...game.view.history.slice(dropped), ...events];
+  game.sentences = [...game.sentences.slice(dropped), ...sentences];
+}
+
+/**
+ * @param {any} value
+ * @param {any} patch
+ */
+function patched(value, patch) {
+  if (patch === null || typeof patch !== "object" || Array.isArray(patch)) return patch;
+  if ("=" in patch) return patch["="];
+  for (const [key, part] of Object.entries(patch)) value[key] = patched(value[key], part);
+  return value;
 }

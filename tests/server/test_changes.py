@@ -1,0 +1,52 @@
+"""Numbered changes: they add up to the snapshots that other sockets get, and they stay small."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from oddhand.server.tables.snapshots import difference
+from tests.support.guest import PAGE, patched, play
+
+GAMES = {"basketball": {"deals": 4}, "mixture": {"deals": 5, "max_bet": 2}, "angel": {"max_rounds": 4}}
+VALUES = st.recursive(
+    st.none() | st.integers(2, 4) | st.just("text"),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from("a0="), inner, max_size=2),
+    max_leaves=6,
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(VALUES, VALUES)
+def test_a_patch_turns_any_value_into_any_other(old, new):
+    patch = json.loads(json.dumps(difference({"key": old}, {"key": new})))
+    assert patched({"key": old}, patch) == {"key": new}
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_changes_add_up_to_the_snapshots_and_a_move_takes_under_700_bytes(guest, name):
+    player = guest(sentences=True).create(game=name, rules=GAMES[name], players=4, start=True)
+    player.until(lambda: player.is_awaited)
+    page = guest(token=player.token, **PAGE).open(player.table_id)
+    player.synced().tables.clear()
+    play([player], until=lambda game: game["number"] > 8 and game["can_move"])
+    player.ask("undo", **player.position)
+    player.ask("settings", open_look=True)
+    player.ask("chat", text="Hello")
+    play([player])
+    page.until(lambda: page.table["stage"] == "over")
+
+    rebuilt = [{key: value for key, value in table.items() if key != "serial"} for table in page.tables]
+    assert all(table in rebuilt for table in player.tables)
+    assert page.chat == player.chat
+    changes = [frame for frame in page.frames if frame["type"] == "change"]
+    moves = sum("events" in change for change in changes)
+    assert len(json.dumps(changes, separators=(",", ":"))) / moves < 700
+
+
+def test_sync_brings_a_whole_snapshot_with_the_next_number(guest):
+    page = guest(**PAGE).create()
+    serial = page.table["serial"]
+    assert (page.ask("sync")[-3]["type"], page.table["serial"]) == ("table", serial + 1)
+    assert "serial" not in guest(token=page.token).open(page.table_id).table
