@@ -16,17 +16,17 @@ from oddhand.cli import common
 from oddhand.core import bits
 from oddhand.core.cards import rank_of
 from oddhand.core.rng import derive
-from oddhand.core.state import OVER, SHUFFLE, State
+from oddhand.core.state import OVER, SHUFFLE, CardGame
 from oddhand.games import find, settle
 from oddhand.games.angel.rules import Angel
 from oddhand.games.angel.scoring import ANGEL, value_of
 from oddhand.games.angel.skill import bonus_with, cards_beating
-from oddhand.games.basketball.rules import DRAW, FLIP, SWAP, TOP_ROW, Basketball, count_of
-from oddhand.games.basketball.scoring import SLOTS
+from oddhand.games.basketball.rules import DRAW, FLIP, SWAP, TOP_ROW, Basketball
+from oddhand.games.basketball.scoring import SLOTS, count_of
 from oddhand.games.basketball.skill import outlook
 from oddhand.games.network import best_of, distinct_moves
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import generators, pack
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import generators, pack
 from oddhand.kernels.search import share_win
 
 HABITS = {
@@ -59,14 +59,14 @@ HABITS = {
 FORGETS = len(HABITS["basketball"]) - 1
 
 
-def liking(state: State, habit: int, move: int) -> int:
+def liking(state: CardGame, habit: int, move: int) -> int:
     """A seat with the habit chooses among the moves that it likes most."""
     raise NotImplementedError
 
 
 def angel_liking(state: Angel, habit: int, card: int) -> int:
-    value, takes, place = value_of(card), int(state.takes_lead(card)), state.trick_size
-    if state.discards_due:
+    value, takes, place = value_of(card), int(state.takes_lead(card)), state.trick.size
+    if state.is_in(state.discarding):
         return 0
     if habit <= 1:
         return 0 if place else -value if habit == 1 else value * (card != ANGEL)
@@ -78,12 +78,12 @@ def angel_liking(state: Angel, habit: int, card: int) -> int:
         if habit == 6:
             return (
                 0
-                if state.hands[state.to_move] & cards_beating(state, state.trick[state.best_play])
+                if state.hands[state.to_move].cards & cards_beating(state, state.trick.card(state.best_play))
                 else -value
             )
         return takes if habit == 4 else -takes * (bonus_with(state, card) == 0)
-    pairs = (place > 0 and value == value_of(state.trick[0])) or (
-        place > 1 and value == value_of(state.trick[1])
+    pairs = (place > 0 and value == value_of(state.trick.card(0))) or (
+        place > 1 and value == value_of(state.trick.card(1))
     )
     liked = takes if habit <= 8 else int(pairs)
     return (liked if habit % 2 else -liked) * (0 < place < 3)
@@ -91,14 +91,14 @@ def angel_liking(state: Angel, habit: int, card: int) -> int:
 
 def basketball_liking(state: Basketball, habit: int, move: int) -> int:
     own, followers, _, _, _, _ = outlook(state)
-    offered = state.stock[state.top] if state.drawing else state.pile[state.pile_size - 1]
+    offered = state.stock.top() if state.is_drawing() else state.pile.top()
     gain, slot = state.gain(own, rank_of(offered)), move if move < DRAW else (move - SWAP) % SLOTS
     if habit <= 2:
         is_low = habit == 0 or gain < (10 if habit == 1 else 15)
         return 0 if move != DRAW else int(is_low) if habit != 1 else -int(not is_low)
     is_known = bits.has(TOP_ROW, slot)
     if habit <= 6:
-        down = state.face_down[state.to_move]
+        down = state.slots[state.to_move].face_down
         has_both = down & TOP_ROW != 0 and down & ~TOP_ROW != 0
         applies = move != DRAW and (move >= FLIP) == (habit <= 4)
         return -int(applies and has_both and is_known == (habit % 2 == 0))
@@ -106,11 +106,11 @@ def basketball_liking(state: Basketball, habit: int, move: int) -> int:
         return -int(move >= FLIP and gain >= 5)
     if habit == FORGETS or move == DRAW or not (is_known or move >= FLIP):
         return 0
-    rank = rank_of(offered if move >= FLIP else state.cards[state.to_move * SLOTS + slot])
-    return int(count_of(followers, rank) > 0 and not bits.has(state.unpaired_ranks, rank))
+    rank = rank_of(offered if move >= FLIP else state.slots[state.to_move].cells[slot])
+    return int(count_of(followers, rank) > 0 and not bits.has(state.unpaired, rank))
 
 
-def set_memory(state: State, habit: int, is_lost: bool) -> None:
+def set_memory(state: CardGame, habit: int, is_lost: bool) -> None:
     raise NotImplementedError
 
 
@@ -120,14 +120,14 @@ def angel_memory(state: Angel, habit: int, is_lost: bool) -> None:
 
 def basketball_memory(state: Basketball, habit: int, is_lost: bool) -> None:
     """A seat that believes in a reshuffle makes no use of the order."""
-    state.recycle_shuffles = is_lost and habit == FORGETS
+    state["recycle"] = is_lost and habit == FORGETS
 
 
-liking.for_game = {Angel: angel_liking, Basketball: basketball_liking}.get
-set_memory.for_game = {Angel: angel_memory, Basketball: basketball_memory}.get
+liking.for_game = {find("angel").state: angel_liking, find("basketball").state: basketball_liking}.get
+set_memory.for_game = {find("angel").state: angel_memory, find("basketball").state: basketball_memory}.get
 
 
-def liked_moves(state: State, habit: int) -> int:
+def liked_moves(state: CardGame, habit: int) -> int:
     moves, liked, most = distinct_moves(state), 0, -1000
     while moves:
         move = bits.lowest(moves)

@@ -19,8 +19,8 @@ from oddhand.bots.warming import load
 from oddhand.cli import common
 from oddhand.core.rng import derive, key_of
 from oddhand.games import find, settle
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import generators, pack
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import generators, pack
 from oddhand.kernels.search import USUAL_MOVE
 
 TREE_NODES = 1 << 16

@@ -3,13 +3,14 @@
 import math
 from typing import Any
 
+from oddhand.games.policies import fill_unseen
+
 from oddhand.core import bits
 from oddhand.core.rng import derive
 from oddhand.core.state import OVER, State
 from oddhand.games.angel.rules import Angel
 from oddhand.games.basketball.rules import Basketball
 from oddhand.games.network import distinct_moves
-from oddhand.games.policies import fill_unseen
 from oddhand.kernels.search import play_out, share_win
 
 EXPLORATION = 0.4

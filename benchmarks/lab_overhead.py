@@ -12,24 +12,23 @@ from typing import Any
 import numpy as np
 
 from oddhand import lab
+from oddhand.core.game import dealer_by_lot
 from oddhand.core.rng import derive, key_of
-from oddhand.core.shuffling import dealer_by_lot
 from oddhand.core.state import OVER, SHUFFLE
 from oddhand.games import GAMES, settle
-from oddhand.games.policies import quick_move
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import generators, pack
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import generators, pack
+from oddhand.kernels.playout import quick_move
 
 MOVES = 30_000_000
 REPEATS = 9
 
 
-def play_only(states: Any, cells: Any, fresh: Any, rngs: Any, levels: Any, run_key: int, games: int) -> int:
+def play_only(states: Any, rngs: Any, levels: Any, run_key: int, games: int) -> int:
     state, rng, shuffler = states[0], rngs[0], rngs[1]
     moves = 0
     for number in range(games):
-        for cell in range(len(fresh)):
-            cells[cell] = fresh[cell]
+        states[0] = states[1]
         key = derive(run_key, number)
         state.dealer = dealer_by_lot(key, state.players, shuffler)
         state.begin_deal()
@@ -46,9 +45,9 @@ def play_only(states: Any, cells: Any, fresh: Any, rngs: Any, levels: Any, run_k
 
 def bare(game: str, games: int) -> int:
     setting = settle(game, 4)
-    states = pack(setting.spec.set_up(setting.options, 4))
-    cells, kernel = states.view(np.int64), compiled(play_only, setting.spec.state)
-    return kernel(states, cells, cells.copy(), generators(0, 0), np.zeros(4, np.int64), key_of(1), games)
+    states = pack(setting.start(), copies=2)
+    kernel = compiled(play_only, setting.spec.state)
+    return kernel(states, generators(0, 0), np.zeros(4, np.int64), key_of(1), games)
 
 
 def counted(game: str, games: int) -> int:

@@ -7,7 +7,7 @@ import argparse
 
 import numpy as np
 
-from oddhand.core.state import MOST_SEATS
+from oddhand.core.places import MOST_SEATS
 from oddhand.games.mixture.mind.menu import SMALLEST_RAISE
 from oddhand.games.mixture.mind.network import trained
 from scripts.mixture_training.arena import (

@@ -16,9 +16,10 @@ from scipy import sparse
 
 from oddhand.cli import common
 from oddhand.core import bits
-from oddhand.core.parts import per_game
+from oddhand.core.parts import replaceable
+from oddhand.core.places import MOST_SEATS
 from oddhand.core.rng import Rng, derive, key_of
-from oddhand.core.state import MOST_SEATS, OVER, SHUFFLE, State
+from oddhand.core.state import OVER, SHUFFLE, CardGame
 from oddhand.games import find, settle
 from oddhand.games.network import (
     FACT_LIMIT,
@@ -30,8 +31,8 @@ from oddhand.games.network import (
     outlook,
     packed,
 )
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import generators, pack
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import generators, pack
 
 PLAYS_OF_A_DEAL = 4
 DEALS_IN_A_STEP = 120
@@ -46,12 +47,12 @@ SLIGHT = 0.03
 MOST_RATED = 10_000  # In the plays of one deal.
 
 
-@per_game("skill")
-def training_points(state: State, seat: int) -> int:
+@replaceable("skill")
+def training_points(state: CardGame, seat: int) -> int:
     raise NotImplementedError
 
 
-def sample_move(state: State, weights: Any, rng: Rng, notes: Any, odds: Any, row: int) -> tuple[int, int]:
+def sample_move(state: CardGame, weights: Any, rng: Rng, notes: Any, odds: Any, row: int) -> tuple[int, int]:
     """A random move, and the next free row. Each move rated fills one of `notes` (facts, seat) and `odds`."""
     moves = rest = distinct_moves(state)
     if bits.count(moves) == 1:

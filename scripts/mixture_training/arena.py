@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from oddhand.core import bits
+from oddhand.core.game import dealer_by_lot
+from oddhand.core.places import MOST_SEATS
 from oddhand.core.rng import derive
-from oddhand.core.shuffling import dealer_by_lot
-from oddhand.core.state import MOST_SEATS, OVER
-from oddhand.games.mixture import SPEC, rules
+from oddhand.core.state import OVER
+from oddhand.games import GAMES
+from oddhand.games.mixture import rules
 from oddhand.games.mixture.casual import casual_move
-from oddhand.games.mixture.chips import SHOWDOWNS
+from oddhand.games.mixture.measures import SHOWDOWNS
 from oddhand.games.mixture.mind.equity import STANDING_FEATURES, describe_standing, write_result
 from oddhand.games.mixture.mind.features import FEATURES, chief_rival
 from oddhand.games.mixture.mind.ledger import new_ledger, note_move, note_new_deal, note_shown
@@ -18,9 +20,9 @@ from oddhand.games.mixture.mind.menu import OPTIONS, option_of, stage_of
 from oddhand.games.mixture.mind.network import flag, new_room, put
 from oddhand.games.mixture.mind.policy import mixed_move, survey
 from oddhand.games.mixture.mind.reading import NO_MOVE, advance
-from oddhand.games.mixture.scoring import hand_sum
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import generators, pack
+from oddhand.games.mixture.pot import hand_sum
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import generators, pack
 from scripts.mixture_training.styles import Style, styled_move
 
 # In a line-up, in place of the index of a style.
@@ -58,7 +60,7 @@ def new_log(decisions):
 
 
 def table(players, **house_rules):
-    return pack(SPEC.set_up(SPEC.options.read(house_rules), players))
+    return pack(GAMES["mixture"].set_up(GAMES["mixture"].options.read(house_rules), players))
 
 
 def play(tables, keys, lineups, styles, policy, log=None, other_policy=None):
@@ -69,7 +71,7 @@ def play(tables, keys, lineups, styles, policy, log=None, other_policy=None):
     styles = np.array(styles, np.float64).reshape(-1, len(Style._fields))
     players = (np.ascontiguousarray(lineups), styles, policy, other_policy or policy)
     work = (new_ledger(), new_room(), np.zeros(MOST_SEATS, np.int64), generators(0, 0))
-    compiled(_play_matches, SPEC.state)(tables.copy(), keys, players, work, log, wins)
+    compiled(_play_matches, GAMES["mixture"].state)(tables.copy(), keys, players, work, log, wins)
     return wins
 
 
@@ -101,10 +103,10 @@ def _play_matches(tables, keys, players, work, log, wins):
                     _log_decision(state, ledger, lineup, move, room, log)
                 note_move(state, ledger, move)
                 # The move that ends a deal also clears its hands.
-                if state.step == rules.BETTING:
+                if state.phase == rules.BETTING:
                     shown = state.unfolded & ~((move == rules.FOLD) << state.to_move)
                     for seat in range(state.players):
-                        sums[seat] = hand_sum(state.hands[seat])
+                        sums[seat] = hand_sum(state.hands[seat].cards)
             for seat in range(state.players):
                 if state.tallies[SHOWDOWNS] > showdowns and bits.has(shown, seat):
                     note_shown(ledger, seat, sums[seat])
@@ -117,7 +119,7 @@ def _log_decision(state, ledger, lineup, move, room, log):
     log.counts[0] += 1
     if lineup[seat] != POLICY:
         survey(state, ledger, room)
-    inputs, facts, total = log.inputs[row], log.facts[row], hand_sum(state.hands[seat])
+    inputs, facts, total = log.inputs[row], log.facts[row], hand_sum(state.hands[seat].cards)
     for place in range(FEATURES):
         inputs[place] = room.inputs[place]
     for option in range(OPTIONS):
@@ -130,9 +132,9 @@ def _log_decision(state, ledger, lineup, move, room, log):
     for other in range(state.players):
         chips += state.scores[other]
         if other != seat and bits.has(state.unfolded, other):
-            best = max(best, hand_sum(state.hands[other]))
+            best = max(best, hand_sum(state.hands[other].cards))
     log.pots[row] = state.pot / chips
-    theirs, is_final = hand_sum(state.hands[chief]), flag(state.step == rules.BETTING)
+    theirs, is_final = hand_sum(state.hands[chief].cards), flag(state.phase == rules.BETTING)
     hindsight = (
         is_final * min(1, max(-1, total - best)),
         is_final * min(1, max(-1, total - theirs)),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oddhand.core.state import MOST_SEATS
+from oddhand.core.places import MOST_SEATS
 from scripts.mixture_training.arena import CASUAL, POLICY, table
 from scripts.mixture_training.duels import STARTS, climb
 from scripts.mixture_training.styles import SIMPLE, random_style

@@ -8,8 +8,8 @@ from oddhand.core import bits
 from oddhand.core.cards import rank_of
 from oddhand.games.mixture import rules
 from oddhand.games.mixture.mind.features import safe_lead, winnable_pot
+from oddhand.games.mixture.pot import hand_sum
 from oddhand.games.mixture.rules import BET, PLAY
-from oddhand.games.mixture.scoring import hand_sum
 
 ALWAYS, NEVER = 0, 99
 
@@ -99,13 +99,13 @@ def random_style(rng: np.random.Generator) -> Style:
 def styled_move(state, style, rng):
     if rng.fraction() < style[_SLIPS]:
         return state.random_move(rng)
-    hand = state.hands[state.to_move]
-    if state.step == rules.FIRST:
+    hand = state.hands[state.to_move].cards
+    if state.phase == rules.FIRST:
         low = _places_below(hand, style[_KEEPS_FIRST])
         return rules.PASS_CARDS + low if low else rules.BASTA + min(1, state.scores[state.to_move])
-    if state.step == rules.EXCHANGE_STEP:
+    if state.phase == rules.EXCHANGE_STEP:
         return rules.EXCHANGE + _places_below(hand, style[_KEEPS_IN_EXCHANGE])
-    if state.step == rules.SECOND:
+    if state.phase == rules.SECOND:
         return _announce(state, style, hand_sum(hand))
     return _bet(state, style, hand_sum(hand), rng)
 
@@ -120,7 +120,7 @@ def _places_below(hand, rank):
 
 def _announce(state, style, total):
     if state.all_passed_to_dealer():
-        may_redeal = bits.has(state.choices(), rules.REDEAL)
+        may_redeal = bits.has(state.moves().first, rules.REDEAL)
         return rules.REDEAL if may_redeal and total < style[_FORCES] else rules.FORCE
     least, stop = state.amounts()
     if total >= style[_PLAYS]:
@@ -152,7 +152,7 @@ def _bet(state, style, total, rng):
         return rules.ALLIN if held < state.stake else rules.SHOW
     if bets_most:
         return stop - 1
-    if strength < style[_SHOWS_BELOW] and bits.has(state.choices(), rules.SHOW):
+    if strength < style[_SHOWS_BELOW] and bits.has(state.moves().first, rules.SHOW):
         return rules.SHOW
     wanted = BET + int(style[_RAISE_IN_POTS] * state.pot) if strength >= style[_RAISES] else least
     return max(least, min(wanted, stop - 1))

@@ -2,45 +2,47 @@
 
 from collections.abc import Mapping
 from importlib import import_module as _import_module
+from os import PathLike as _PathLike
 from typing import Any
 
 from oddhand import games as _games
 from oddhand.bots import bot
 from oddhand.bots.hints import hint
 from oddhand.bots.reviewing import review
+from oddhand.core import game as _game
 from oddhand.core import record as _record
 from oddhand.core import rng as _rng
-from oddhand.core import shuffling as _shuffling
 from oddhand.core import spec as _spec
 from oddhand.core.errors import OddhandError
 from oddhand.core.game import Game
+from oddhand.core.state import CardGame as _CardGame
 from oddhand.core.view import View
 
 __all__ = ["Game", "OddhandError", "View", "bot", "hint", "new", "replay", "review"]
 
 
 def new(
-    game: str,
+    game: "str | _PathLike[str] | type[_CardGame]",
     players: int | None = None,
     seed: int | None = None,
     rules: Mapping[str, Any] | None = None,
     dealer: int | None = None,
 ) -> Game:
     """Deal a new game. Without a seed its shuffles cannot be predicted. The first dealer is drawn by lot."""
-    setting = _games.settle(game, players, rules)
+    setting = _games.choose(game, players, rules)
     if dealer is None:
-        dealer = _shuffling.dealer_by_lot(_rng.key_of(seed), setting.players, _rng.Rng())
+        dealer = _game.dealer_by_lot(_rng.key_of(seed), setting.players, _rng.Rng())
     dealer = _spec.read_seat(dealer, setting.players, "dealer")
-    return Game(setting.spec, setting.options, setting.players, dealer, _shuffling.shuffler_for(seed))
+    return Game(setting.spec, setting.options, setting.players, dealer, _game.shuffler_for(seed))
 
 
 def replay(record: Mapping[str, Any], seed: int | None = None) -> Game:
     """The game that a record holds, ready to be played on. The seed is for later shuffles."""
-    return _record.replay_record(record, _games.find, _shuffling.shuffler_for(seed))
+    return _record.replay_record(record, _games.find, _game.shuffler_for(seed))
 
 
 def __getattr__(name: str) -> Any:
     """The public submodules load on first use, as they are heavy or need an extra."""
-    if name in ("batch", "lab", "openspiel", "pettingzoo"):
+    if name in ("batch", "kit", "lab", "openspiel", "pettingzoo"):
         return _import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

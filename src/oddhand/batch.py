@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 from oddhand.core.errors import MoveError, RuleError, quote, unknown
 from oddhand.core.options import plain_key, whole_number
 from oddhand.core.rng import derive, key_of
-from oddhand.games.policies import QUICK_LEVELS
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import generators, pack, unpack
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import generators, pack, unpack
+from oddhand.kernels.playout import QUICK_LEVELS
 from oddhand.kernels.stepping import ALL_LEGAL, choose_actions, step_games
-from oddhand.research.task import Task
+from oddhand.research import Task
 
 __all__ = ["Batch", "Step", "env"]
 

@@ -9,15 +9,12 @@ from numpy.typing import NDArray
 
 from oddhand import games
 from oddhand.core.errors import RecordError, RuleError, unknown
-from oddhand.core.game import Game
+from oddhand.core.game import Game, dealer_by_lot, shuffle_by_key, shuffle_unpredictably
 from oddhand.core.record import replay_record
 from oddhand.core.rng import Rng, key_of
-from oddhand.core.shuffling import dealer_by_lot, shuffle_by_key, shuffle_unpredictably
 from oddhand.core.view import View
 from oddhand.kernels.stepping import next_key
-from oddhand.research.extras import needing_extra
-from oddhand.research.task import Task
-from oddhand.research.text import position_text
+from oddhand.research import Task, needing_extra, position_text
 
 with needing_extra("pettingzoo"):
     from gymnasium import spaces
@@ -75,7 +72,10 @@ class _Table(AECEnv):  # type: ignore[misc]
         key = self._next_key if seed is None else key_of(seed)
         self._game = self._start(key, (options or {}).get("record"))
         self._next_key = None if key is None else next_key(key)
-        self._paid = [0.0] * self._task.players
+        # A game that is played on from a record has paid its earlier points already.
+        self._paid = (
+            self._task.returns(self._game.state) if self._game.move_count else [0.0] * self._task.players
+        )
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[self._game.state.to_move]
         self.rewards = dict.fromkeys(self.agents, 0.0)

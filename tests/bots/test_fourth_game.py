@@ -1,9 +1,8 @@
-"""A new game gets search, hints and review from its rules and `fill_unseen`, with any state of the cache."""
+"""A new game gets search, hints and review from its rules, with any state of the cache."""
 
 import os
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,7 @@ import oddhand
 from oddhand import games
 
 ROOT = Path(__file__).parents[2]
-EXTRA_GAMES = str(ROOT / "tests" / "support" / "extra_games")
+DUEL = str(ROOT / "tests" / "support" / "declared" / "duel.py")
 # Seat 0 holds cards 1 and 4. Seat 1 holds 0 and 3.
 DEAL = {
     "format": 1,
@@ -21,16 +20,10 @@ DEAL = {
     "dealer": 1,
     "decks": [["AD", "AC", "2C", "AS", "AH", "2D"]],
 }
-REGISTER = f"""
-from oddhand import games
-games.__path__.append({EXTRA_GAMES!r})
-from oddhand.games import duel
-games.GAMES["duel"] = duel.SPEC
-"""
 WARM = """
 import sys, time
-from oddhand import bots
-bots.warming._PROGRAM = REGISTER + bots.warming._PROGRAM
+from oddhand import bots, games
+games.load(sys.argv[1])
 assert bots.ready("duel", "casual") and not bots.ready("duel", "strong")
 bots.warm("duel")
 while not bots.ready("duel", "strong"):
@@ -40,21 +33,20 @@ print("here" if "numba" in sys.modules else "apart")
 
 
 @pytest.fixture
-def duel(monkeypatch):
-    monkeypatch.setattr(games, "__path__", [*games.__path__, EXTRA_GAMES])
-    monkeypatch.setitem(games.GAMES, "duel", import_module("oddhand.games.duel").SPEC)
+def duel():
+    games.load(DUEL)
     return oddhand.replay({**DEAL, "moves": []})
 
 
 @pytest.mark.parametrize("level", ["strong", "expert"])
 def test_a_bot_shows_its_higher_card(duel, level):
-    assert oddhand.bot(level, seed=1).choose(duel.view(0)) == "show 4"
+    assert oddhand.bot(level, seed=1).choose(duel.view(0)) == "show 2C"
 
 
 def test_a_hint_gives_the_true_chances_against_random_play(duel):
     best, other = oddhand.hint(duel.view(0), seed=1)
     # Of the unseen 0, 2, 3 and 5, the 4 beats three and the 1 beats one.
-    assert (best.move, other.move) == ("show 4", "show 1")
+    assert (best.move, other.move) == ("show 2C", "show AD")
     assert best.chance == pytest.approx(0.75, abs=2 * best.margin)
     assert other.chance == pytest.approx(0.25, abs=2 * other.margin)
     assert 0 < best.margin < 0.05
@@ -62,8 +54,8 @@ def test_a_hint_gives_the_true_chances_against_random_play(duel):
 
 
 def test_a_review_finds_the_lower_card(duel):
-    (mistake,) = oddhand.review({**DEAL, "moves": ["show 1", "show 3"]}).mistakes
-    assert (mistake.index, mistake.seat, mistake.move, mistake.better) == (0, 0, "show 1", "show 4")
+    (mistake,) = oddhand.review({**DEAL, "moves": ["show AD", "show AS"]}).mistakes
+    assert (mistake.index, mistake.seat, mistake.move, mistake.better) == (0, 0, "show AD", "show 2C")
     assert mistake.cost == pytest.approx(0.5, abs=2 * mistake.margin)
 
 
@@ -71,7 +63,7 @@ def test_a_review_finds_the_lower_card(duel):
 def test_warming_compiles_in_another_process_unless_there_is_no_cache(tmp_path, folder, compiled):
     (tmp_path / "file").touch()
     done = subprocess.run(
-        [sys.executable, "-c", f"REGISTER = {REGISTER!r}\n{REGISTER}{WARM}"],
+        [sys.executable, "-c", WARM, DUEL],
         env={**os.environ, "ODDHAND_CACHE": str(tmp_path / folder)},
         capture_output=True,
         text=True,

@@ -6,12 +6,12 @@ import pytest
 import oddhand
 from oddhand.core import bits
 from oddhand.core.notation import read_move
-from oddhand.core.view import seen_by
-from oddhand.games.mixture import SPEC, rules, strategy
+from oddhand.games import GAMES
+from oddhand.games.mixture import rules, strategy
 from oddhand.games.mixture.mind.menu import NOT_OFFERED, OPTIONS, option_of, write_menu
 from oddhand.games.mixture.mind.reading import script_of
-from oddhand.games.mixture.scoring import hand_sum
-from oddhand.kernels.packing import unpack
+from oddhand.games.mixture.pot import hand_sum
+from oddhand.jit.packing import unpack
 from tests.support.games import SETTINGS, positions, setting_id
 from tests.support.mixture import dealt, heads_up, lookahead
 
@@ -43,13 +43,13 @@ def test_guesses_agree_with_all_that_the_seat_knows(setting):
     for view in turns(setting, range(2)):
         reader = lookahead(view)
         reader.sums_to_beat(3)
-        guess = unpack(SPEC.state, reader._states[1])
-        assert seen_by(SPEC, guess, view.seat) == view.known
-        cards = [card for held in [*guess.hands, guess.discards] for card in bits.listed(held)]
-        assert sorted(cards + guess.stock[guess.top : guess.bottom]) == list(range(40))
+        guess = unpack(GAMES["mixture"].state, reader._states[1])
+        assert guess.seen_by(view.seat) == view.known
+        cards = [card for held in [*guess.hands, guess.discards] for card in held]
+        assert sorted(cards + list(guess.stock)) == list(range(40))
         if not guess.reshuffles:
             thrown = guess.passed_cards[view.seat] | guess.exchanged_cards[view.seat]
-            assert thrown & guess.discards == thrown
+            assert thrown & guess.discards.cards == thrown
         reshuffled += guess.reshuffles
     assert reshuffled or setting[1] < 9
 
@@ -62,7 +62,7 @@ def test_ranges_foretell_who_holds_the_best_hand():
             view = game.view(game.to_move)
             if view.step == "betting":
                 rivals = bits.listed(game.state.unfolded ^ 1 << view.seat)
-                truths.append(view.hand_sum > max(hand_sum(game.state.hands[seat]) for seat in rivals))
+                truths.append(view.hand_sum > max(hand_sum(game.state.hands[seat].cards) for seat in rivals))
                 told.append((lookahead(view).sums_to_beat(64) < view.hand_sum).mean())
             game.play(bot.choose(view))
     told, truths = np.array(told), np.array(truths)
@@ -98,7 +98,7 @@ def test_only_so_much_of_a_long_match_is_read():
         if view.move_count % 97 == 0:
             lengths.append(len(script_of(view)))
             reader = lookahead(view)
-            acted_out = unpack(SPEC.state, reader._states[1])
+            acted_out = unpack(GAMES["mixture"].state, reader._states[1])
             assert (acted_out.scores, acted_out.pot) == (view.known.scores, view.pot)
             assert strong.choose(view) in view.legal_moves()
         game.play(casual.choose(view))
@@ -108,10 +108,12 @@ def test_only_so_much_of_a_long_match_is_read():
 def test_throwing_either_card_of_a_rank_is_the_same_move():
     game = dealt("2C 3C 4C 5C", "pass", "force", first_hand="4D 4H 9D 9H")
     known = game.view(0).known
-    assert known.step == rules.EXCHANGE_STEP
+    assert known.phase == rules.EXCHANGE_STEP
 
     def plain(text):
-        return SPEC.notation.write(known, strategy.same_as(known, read_move(SPEC.notation, known, text)))
+        return game.spec.notation.write(
+            known, strategy.same_as(known, read_move(game.spec.notation, known, text))
+        )
 
     assert plain("exchange 4H") == "exchange 4D"
     assert plain("exchange 4D 4H 9H") == "exchange 4D 4H 9D"

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import oddhand
+from oddhand.core.places import MOST_SEATS
 from oddhand.core.rng import key_of
-from oddhand.core.state import MOST_SEATS
-from oddhand.games.mixture import SPEC
 from oddhand.games.mixture.mind.features import FEATURES
 from oddhand.games.mixture.mind.menu import SMALLEST_RAISE, STAGES
 from oddhand.games.mixture.mind.network import Networks, new_room, run, trained
@@ -34,7 +33,7 @@ def test_the_arena_shows_the_policy_just_what_a_view_does(setting):
         for row in range(log.counts[0]):
             view = game.view(game.to_move)
             assert np.array_equal(lookahead(view)._room.inputs[:FEATURES], log.inputs[row, :FEATURES])
-            game.play(SPEC.notation.write(view.known, int(log.menus[row, log.facts[row, OPTION]])))
+            game.play(game.spec.notation.write(view.known, int(log.menus[row, log.facts[row, OPTION]])))
         assert game.winners == np.flatnonzero(wins[0]).tolist()
 
 

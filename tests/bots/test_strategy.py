@@ -10,9 +10,10 @@ import oddhand
 from oddhand.bots.candidates import same_as
 from oddhand.bots.rollouts import Rollouts
 from oddhand.core.rng import Rng
-from oddhand.core.view import seen_by
 from oddhand.games import network
+from oddhand.jit.packing import Unpacked, unpack
 from oddhand.kernels import search
+from oddhand.kernels.sampling import new_chain, sample_worlds
 from tests.support.games import SETTINGS, finished, positions, setting_id
 
 OURS = [setting for setting in SETTINGS if setting[0] != "mixture"]
@@ -34,7 +35,7 @@ def test_packed_weights_add_up_as_plain_ones_do():
 @every_setting
 def test_the_skilled_player_reads_only_what_its_seat_knows(setting):
     for game in unfinished(setting, seed=1):
-        state, known = game.state.copy_as(game.spec.state), game.view(game.to_move).known
+        state, known = game.state.copy(), game.view(game.to_move).known
         for move in network.moves_by_merit(known, game.spec.part("strategy").WEIGHTS):
             assert state.is_legal(move)
             if not game.view(None).to_dict(compact=True).get("blind"):
@@ -48,50 +49,39 @@ def test_the_skilled_player_reads_only_what_its_seat_knows(setting):
 @pytest.mark.parametrize("seat", [0, search.EVERYONE])
 def test_compiled_rollouts_are_plain_rollouts(setting, seat):
     game = oddhand.new(*setting[:2], seed=1, rules=setting[2], dealer=setting[1] - 1)
-    state = game.view(0).known if seat == 0 else game.state.copy_as(game.spec.state)
-    compiled = Rollouts(state, seat, skilled=True, key=7).take([search.USUAL_MOVE], 1)[0, 0]
+    state = game.view(0).known if seat == 0 else game.state.copy()
+    memory = game.view(0).memories_from(-1)[0] if seat == 0 else game.state.history.joint_memory()
+    compiled = Rollouts(state, memory, seat, skilled=True, key=7).take([search.USUAL_MOVE], 1)
 
-    key = search.derive(search.derive(7, 0), 0)
-    rng, plain = Rng(key), [0.0] * game.players
-    if seat == 0:
-        search.guess_unseen(state, seat, True, rng)
-    else:
-        search.shuffle_undealt(state, rng)
-    start = state.copy_as(game.spec.state)
-    search.play_out(state, 1, True, key, rng, plain)
-    if seat == 0:
-        search.soften(state, start, plain)
-    assert compiled.tolist() == pytest.approx(plain)
+    chain = new_chain(state, memory, max(seat, -1), seat == 0)
+    plain, chain = np.zeros_like(compiled), chain._replace(states=Unpacked(chain.states))
+    search.roll_out(chain, seat, [search.USUAL_MOVE], True, search.derive(7, 0), [Rng()], plain)
+    assert compiled == pytest.approx(plain)
+
+
+def from_above(game, count):
+    chain = new_chain(game.state.copy(), game.state.history.joint_memory(), -1, False)
+    return [unpack(game.spec.state, world) for world in sample_worlds(chain, game.spec.state, count, 1)]
 
 
 @every_setting
 def test_shuffling_undealt_cards_changes_nothing_that_anyone_knows(setting):
     changed = 0
     for game in unfinished(setting, seed=2):
-        before, after = (game.state.copy_as(game.spec.state) for _ in range(2))
-        search.shuffle_undealt(after, Rng(game.move_count))
-        changed += after != before
-        assert Counter(hidden_cards(after)) == Counter(hidden_cards(before))
-        assert all(seen_by(game.spec, after, seat) == game.view(seat).known for seat in range(game.players))
+        (after,) = from_above(game, 1)
+        changed += list(after.stock) != list(game.state.stock)
+        assert all(after.seen_by(seat) == game.view(seat).known for seat in range(game.players))
     assert changed
 
 
-def hidden_cards(state):
-    return state.stock[state.top : state.bottom] + getattr(state, "cards", [])
-
-
 def test_every_undealt_basketball_card_is_as_likely_in_a_slot():
-    game, rng, found = oddhand.new("basketball", seed=1), Rng(1), Counter()
-    for _ in range(3100):
-        state = game.state.copy_as(game.spec.state)
-        search.shuffle_undealt(state, rng)
-        found[state.cards[5]] += 1
+    found = Counter(world.slots[0].card(5) for world in from_above(oddhand.new("basketball", seed=1), 3100))
     assert len(found) == 31 and 60 < min(found.values()) < max(found.values()) < 140
 
 
 def test_unseen_slots_and_equal_ranks_are_one_move():
     known = oddhand.new("basketball", seed=1, dealer=3).view(0).known
-    known.cards[:5] = [0, 4, 1, 8, 12]
+    known.slots[0].cells[:5] = [0, 4, 1, 8, 12]
     assert [same_as(known, move) for move in range(11)] == [0, 1, 0, 3, 4, 5, 5, 5, 5, 5, 10]
 
 

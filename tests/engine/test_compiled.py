@@ -9,7 +9,7 @@ import pytest
 
 from oddhand.games import GAMES
 from oddhand.games.angel import scoring
-from oddhand.kernels.reach import reach_of
+from oddhand.jit.cache import fingerprint
 from oddhand.lab import simulate
 from tests.support.games import SETTINGS, setting_id
 from tests.support.kernels import compare_plain_and_compiled, packed_step
@@ -18,18 +18,18 @@ ROOT = Path(__file__).parents[2]
 SMALL_KERNEL = """
 from oddhand.core import bits
 from oddhand.games import GAMES
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import pack
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import pack
 
 def choices(state):
     state.to_move = 0
-    return state.choices()
+    return state.moves().first
 
 def kernel(states):
     return bits.nth(choices(states[0]) | 1 << 60, 0) + bits.nth(0b10110, 2)
 
 def run(name):
-    state = GAMES[name].state(players=4)
+    state = GAMES[name].set_up(GAMES[name].options(), 4)
     assert compiled(kernel, type(state))(pack(state)) == kernel([state])
     print(len(compiled(kernel, type(state)).dispatcher.stats.cache_hits))
 """
@@ -96,9 +96,7 @@ def test_kernels_run_when_the_cache_has_no_room(tmp_path):
 
 def test_a_change_in_a_callee_changes_only_its_games_fingerprint(monkeypatch):
     def fingerprints():
-        return [
-            reach_of.__wrapped__(packed_step, GAMES[name].state).fingerprint for name in ("angel", "mixture")
-        ]
+        return [fingerprint.__wrapped__(packed_step, GAMES[name].state) for name in ("angel", "mixture")]
 
     angel, mixture = fingerprints()
     monkeypatch.setattr(scoring, "STRAIGHT_FLUSH", 5)

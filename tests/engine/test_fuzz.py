@@ -11,6 +11,7 @@ import oddhand
 from oddhand.core import files, house_rules
 from oddhand.core.cards import parse_cards
 from oddhand.games import GAMES, settle
+from oddhand.jit import pack
 from tests.support.games import finished, positions
 
 PIECES = [
@@ -84,12 +85,13 @@ def test_cards():
 def test_moves(name):
     rng, refused = random.Random(2), []
     for game in positions((name, None, GAMES[name].one_deal), 2):
-        legal, before = game.legal_moves(), repr(game.state)
+        legal, before = game.legal_moves(), pack(game.state).tobytes()
         for move in [*VALUES, *(damaged(rng.choice(legal or ["x"]), rng) for _ in range(60))]:
             twin, count = copy.copy(game), len(refused)
             with refusals_into(refused):
                 assert twin.play(move) in legal
-            assert len(refused) == count or (repr(twin.state), twin.move_count) == (before, game.move_count)
+            after = pack(twin.state).tobytes(), twin.move_count
+            assert len(refused) == count or after == (before, game.move_count)
     assert refused
 
 

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oddhand
-from oddhand.core import bits
 from oddhand.core.cards import NAMES, names_of
+from oddhand.core.places import SPECTATOR
 from oddhand.core.rng import Rng
-from oddhand.core.state import SPECTATOR
-from oddhand.core.view import seen_by
-from oddhand.games.policies import casual_move, fill_unseen
+from oddhand.jit import pack, unpack
+from oddhand.kernels.playout import casual_move
+from oddhand.kernels.sampling import new_chain, sample_worlds
 from tests.support.games import SETTINGS, finished, positions, setting_id
 
 pytestmark = pytest.mark.parametrize("setting", SETTINGS, ids=setting_id)
@@ -27,11 +27,7 @@ def seeds(count):
 
 
 def cards_in(name, state):
-    stock = state.stock[state.top : state.bottom]
-    if name == "basketball":
-        return stock + state.pile[: state.pile_size] + state.cards[: 10 * state.players]
-    sets = [*state.hands, state.shown if name == "angel" else state.discards]
-    return stock + [card for cards in sets for card in bits.listed(cards)]
+    return [card for _, _, place in state.schema.places_in(vars(state)) for card in place]
 
 
 @seeds(12)
@@ -63,12 +59,12 @@ def test_every_listed_move_plays_and_any_other_is_refused(setting, seed):
             *hand,
             " ".join(hand),
         ]
-        before = repr(game.state), game.record()
-        for verb in game.spec.notation.VERBS:
+        before = pack(game.state).tobytes(), game.record()
+        for verb in game.spec.notation.verbs:
             for move in {f"{verb} {ending}".strip() for ending in endings} - set(legal):
                 with pytest.raises(ValueError, match="Cannot play"):
                     game.play(move)
-        assert (repr(game.state), game.record()) == before
+        assert (pack(game.state).tobytes(), game.record()) == before
 
 
 @seeds(2)
@@ -117,11 +113,12 @@ def test_a_sampled_state_is_whole_and_agrees_with_the_view(setting, seed):
     rng = Rng(seed % 2**62)
     for game in positions(setting, seed):
         seat = rng.below(game.players + 1) + SPECTATOR
-        known = seen_by(game.spec, game.state, seat)
-        sample = known.copy_as(game.spec.state)
-        fill_unseen(sample, seat, rng)
+        known = game.state.seen_by(seat)
+        (memory,) = game.view(None if seat == SPECTATOR else seat).memories_from(-1)
+        worlds = sample_worlds(new_chain(known, memory, seat), game.spec.state, 2, rng.roll())
+        sample = unpack(game.spec.state, worlds[-1])
         assert Counter(names_of(cards_in(game.name, sample))) == Counter(game.decks[0])
-        assert seen_by(game.spec, sample, seat) == known
+        assert sample.seen_by(seat) == known
         if not game.is_over:
             sample.apply(sample.random_move(rng))
             assert sample.to_move < 0 or len(cards_in(game.name, sample)) == len(game.decks[0])

@@ -50,6 +50,7 @@ def plain_bonus(ranks, suits, two_pair_bonus):
 def test_every_angel_trick_against_trying_each_stand_in(two_pair_bonus, devil_suited):
     faces = {card: [(card // 4 + 1, NAMES[card][-1])] for card in range(40)}
     faces[angel.ANGEL] = [face for (face,) in faces.values()]
+    rules = settle("angel", rules={"two_pair_bonus": two_pair_bonus, "devil_suited": devil_suited}).start()
     faces[angel.DEVIL] = [(None, "S" if devil_suited else None)]
     for trick in combinations(sorted(faces), 4):
         fixed = [faces[card][0] for card in trick[:3]]
@@ -57,8 +58,8 @@ def test_every_angel_trick_against_trying_each_stand_in(two_pair_bonus, devil_su
             plain_bonus(*map(list, zip(*fixed, face, strict=True)), two_pair_bonus)
             for face in faces[trick[3]]
         )
-        found = angel.best_combination(*trick, two_pair_bonus, devil_suited)
-        assert angel.bonus_for(found, two_pair_bonus) == expected, trick
+        found = angel.best_combination(rules, *trick)
+        assert angel.bonus_for(rules, found) == expected, trick
 
 
 @pytest.mark.parametrize(

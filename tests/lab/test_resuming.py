@@ -16,7 +16,7 @@ import pytest
 
 from oddhand import lab
 from oddhand.games import find
-from oddhand.kernels.cache import folder_for
+from oddhand.jit.cache import folder_for
 from oddhand.kernels.simulate import play_games
 from oddhand.lab import runner
 from tests.support.lab_bots import First, figures

@@ -8,13 +8,12 @@ import pytest
 
 import oddhand
 from oddhand import lab
-from oddhand.core.game import Game
+from oddhand.core.game import Game, dealer_by_lot, shuffle_by_key
 from oddhand.core.rng import Rng, derive, key_of
-from oddhand.core.shuffling import dealer_by_lot, shuffle_by_key
 from oddhand.games import settle
 from oddhand.games.basketball.scoring import itemise, unpaired_set
-from oddhand.games.mixture.scoring import hand_sum
-from oddhand.games.policies import RANDOM, quick_move
+from oddhand.games.mixture.pot import hand_sum
+from oddhand.kernels.playout import RANDOM, quick_move
 from tests.support.games import SETTINGS, setting_id
 from tests.support.lab_bots import Dice, Seeded, figures
 
@@ -26,10 +25,10 @@ def games_of(setting, seed, count):
         key = derive(key_of(seed), number)
         dealer, rng = dealer_by_lot(key, setting.players, Rng()), Rng(derive(key, 1))
         game = Game(setting.spec, setting.options, setting.players, dealer, partial(shuffle_by_key, key))
-        states = [game.state.copy_as(setting.spec.state)]
+        states = [game.state.copy()]
         while not game.is_over:
             game.play(setting.spec.notation.write(game.state, quick_move(game.state, RANDOM, rng)))
-            states.append(game.state.copy_as(setting.spec.state))
+            states.append(game.state.copy())
         yield game, states
 
 

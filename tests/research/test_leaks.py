@@ -9,8 +9,8 @@ import pytest
 import oddhand
 from oddhand.core import bits
 from oddhand.core.cards import NAMES
-from oddhand.games.observing import observe
-from oddhand.research.task import Task
+from oddhand.core.encoding import observe
+from oddhand.research import Task
 from tests.support.research import every_setting, positions, spiel_game, spiel_state
 
 # Which places of the first deck a seat has not seen. Worked out from the true state, not from any view.
@@ -18,13 +18,15 @@ from tests.support.research import every_setting, positions, spiel_game, spiel_s
 
 def unseen_in_angel(game, seat):
     state = game.state
-    seen = state.shown | (0 if state.discards_due and game.rules["opening"] == "blind" else state.hands[seat])
+    seen = state.shown | state.hands[seat].cards
     return places_without(game, seen)
 
 
 def unseen_in_mixture(game, seat):
     state = game.state
-    return places_without(game, state.hands[seat] | state.passed_cards[seat] | state.exchanged_cards[seat])
+    return places_without(
+        game, state.hands[seat].cards | state.passed_cards[seat] | state.exchanged_cards[seat]
+    )
 
 
 def unseen_in_basketball(game, seat):
@@ -32,10 +34,11 @@ def unseen_in_basketball(game, seat):
     slots = [
         slot * players + (owner - state.dealer - 1) % players
         for owner in range(players)
-        for slot in bits.listed(state.face_down[owner])
+        for slot in bits.listed(state.slots[owner].face_down)
         if owner != seat or slot >= 5
     ]
-    stock = range(state.top + (state.drawing and state.to_move == seat), state.bottom)
+    top = state.deck_size() - state.stock.size
+    stock = range(top + (state.is_drawing() and state.to_move == seat), state.deck_size())
     return slots + ([] if state.recycled else list(stock))
 
 

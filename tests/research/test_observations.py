@@ -8,7 +8,7 @@ import pytest
 
 from oddhand.core.cards import NAMES, RANKS
 from oddhand.games import GAMES
-from oddhand.research.task import Task
+from oddhand.research import Task
 from tests.support.research import features_of, positions
 
 

@@ -76,7 +76,7 @@ def test_an_unseen_angel_is_in_each_hand_as_often_as_it_has_room():
 @pytest.mark.parametrize(("recycle", "keeps_order"), [("turn", True), ("shuffle", False)])
 def test_a_recycled_stock_keeps_its_cards_and_unless_shuffled_their_order(recycle, keeps_order):
     def stock_of(game):
-        return tuple(game.state.stock[game.state.top : game.state.bottom])
+        return tuple(game.state.stock)
 
     state = first_position("basketball", 4, {"recycle": recycle}, lambda game: game.state.recycled)
     stocks = {stock_of(game) for game in samples(state, 0, 10)}

@@ -31,11 +31,12 @@ def hidden_from(game, seat):
     """Cards of this deal that the seat cannot have seen, from the state itself and not from any view."""
     state, others = game.state, [other for other in range(game.players) if other != seat]
     if game.name == "basketball":
-        places = [(s, slot) for s in range(game.players) for slot in bits.listed(state.face_down[s])]
-        cards = {state.cards[s * 10 + slot] for s, slot in places if s != seat or slot >= 5}
+        places = [(s, slot) for s in range(game.players) for slot in bits.listed(state.slots[s].face_down)]
+        cards = {state.slots[s].card(slot) for s, slot in places if s != seat or slot >= 5}
     else:
-        cards = {card for other in others for card in bits.listed(state.hands[other])}
-        cards |= set(state.stock[state.top : state.bottom])
+        cards = {card for other in others for card in state.hands[other]}
+        cards |= {card for row in getattr(state, "dealt", ()) for card in row}
+        cards |= set(state.stock)
     if game.name == "mixture" and seat is not None:
         cards -= set(bits.listed(state.passed_cards[seat] | state.exchanged_cards[seat]))
     return set() if game.is_over else set(names_of(sorted(cards)))

@@ -5,27 +5,25 @@ import numpy as np
 from oddhand.core.rng import Rng, derive
 from oddhand.core.state import SHUFFLE
 from oddhand.games import settle
-from oddhand.games.policies import fill_unseen, quick_move
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import generators, pack, unpack
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import generators, pack, unpack
+from oddhand.kernels.playout import quick_move
 from tests.support.games import SETTINGS
 
 
-def step(state, sample, key, level, rng):
-    """One shuffle or move. Before a move, `sample` has the cards unseen by the mover dealt again."""
+def step(state, key, level, rng):
+    """One shuffle or move."""
     if state.deals_begun == 0:
         state.begin_deal()
     elif state.to_move == SHUFFLE:
         state.shuffle_by_key(key, rng)
         state.shuffled()
     else:
-        fill_unseen(sample, state.to_move, rng)
         state.apply(quick_move(state, level, rng))
 
 
 def packed_step(states, key, level, rngs):
-    states[1] = states[0]
-    step(states[0], states[1], key, level, rngs[0])
+    step(states[0], key, level, rngs[0])
 
 
 def compare_plain_and_compiled(setting, games):
@@ -36,14 +34,12 @@ def compare_plain_and_compiled(setting, games):
     for game in range(games):
         key = derive(1, game)
         state, rng = chosen.spec.set_up(chosen.options, chosen.players), Rng(key)
-        states, rngs = pack(state, 2), generators(key)
+        states, rngs = pack(state), generators(key)
         while state.to_move >= SHUFFLE:
-            sample, level = state.copy_as(kind), int(steps % 3 == 0)
-            step(state, sample, key, level, rng)
+            level = int(steps % 3 == 0)
+            step(state, key, level, rng)
             kernel(states, key, level, rngs)
-            assert np.array_equal(
-                states.view(np.int64), np.concatenate([pack(state), pack(sample)]).view(np.int64)
-            )
+            assert np.array_equal(states.view(np.int64), pack(state).view(np.int64))
             steps += 1
         assert unpack(kind, states[0]) == state
     return steps

@@ -8,7 +8,7 @@ import pytest
 import oddhand
 from oddhand.core.cards import NAMES
 from oddhand.games import GAMES
-from oddhand.research.task import Task
+from oddhand.research import Task
 
 
 def setting(game, players, **rules):
@@ -51,7 +51,7 @@ def positions(name, players, rules, seed):
 def spiel_game(name, players, rules, **parameters):
     import pyspiel
 
-    from oddhand.openspiel.parameters import parameters_of
+    from oddhand.openspiel.game import parameters_of
 
     return pyspiel.load_game(f"oddhand_{name}", {"players": players, **parameters_of(rules), **parameters})
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import oddhand
 from oddhand.core.cards import NAMES
 
-DECKS = {"basketball": NAMES, "mixture": NAMES[:40], "angel": (*NAMES[:40], "JS", "QH")}
+DECKS = {"basketball": NAMES[:52], "mixture": NAMES[:40], "angel": (*NAMES[:40], "JS", "QH")}
 WIPE = "\x1b[2J\x1b[3J"
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PATIENCE = 240  # Seconds: a review may have to compile first, on a busy machine.

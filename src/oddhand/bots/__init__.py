@@ -8,7 +8,7 @@ from oddhand.core.options import plain_key
 from oddhand.core.rng import Rng, key_of
 from oddhand.core.view import View
 from oddhand.games import find
-from oddhand.games.policies import QUICK_LEVELS, quick_move
+from oddhand.kernels.playout import QUICK_LEVELS, quick_move
 
 __all__ = ["LEVELS", "Bot", "bot", "read_level", "ready", "warm"]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from oddhand.core.parts import per_game
-from oddhand.core.state import State
+from oddhand.core.parts import replaceable
+from oddhand.core.state import CardGame
 from oddhand.core.view import View
 from oddhand.words import catalogue, say
 
@@ -27,15 +27,11 @@ class Reason:
         return {"key": self.key, "values": dict(self.values)}
 
 
-@per_game("coach")
-def explain(known: State, move: int, view: View, tools: object) -> tuple[str, Values] | None:
+@replaceable("coach")
+def explain(known: CardGame, move: int, view: View) -> tuple[str, Values] | None:
     """What the move does, from what the seat on turn knows."""
     return None
 
 
 def reason_for(view: View, move: int, chance: float) -> Reason:
-    from oddhand.bots.rollouts import TOOLS
-
-    return Reason(
-        *explain(view.known, move, view, TOOLS) or ("coach.played_out", {"percent": round(100 * chance)})
-    )
+    return Reason(*explain(view.known, move, view) or ("coach.played_out", {"percent": round(100 * chance)}))

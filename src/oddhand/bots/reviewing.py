@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from oddhand.bots.reasons import Reason, reason_for
+from oddhand.core.game import shuffler_for
 from oddhand.core.notation import read_move
 from oddhand.core.record import replay_record, replay_steps
 from oddhand.core.rng import derive, key_of
-from oddhand.core.shuffling import shuffler_for
 from oddhand.games import find
 
 _MOST_MISTAKES_EACH = 5

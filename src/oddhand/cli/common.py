@@ -11,7 +11,7 @@ from oddhand.core import house_rules
 from oddhand.core.errors import FileError, RuleError, quote
 from oddhand.core.files import parse_json
 from oddhand.core.options import plain_key
-from oddhand.games import GAMES, Setting, settle
+from oddhand.games import GAMES, Setting, choose
 
 _GAME_HELP = f"One of {', '.join(GAMES)}."
 
@@ -55,7 +55,7 @@ def rules_from(changes: Iterable[str] | None) -> dict[str, Any]:
 def setting_from(
     game: str | None, players: int | None, changes: Iterable[str] | None, rules_file: Path | None
 ) -> Setting:
-    return settle(game, players, rules_from(changes), house_rules.read(rules_file) if rules_file else None)
+    return choose(game, players, rules_from(changes), house_rules.read(rules_file) if rules_file else None)
 
 
 def print_json(value: object) -> None:

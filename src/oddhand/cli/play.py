@@ -15,8 +15,8 @@ from oddhand.cli.records import open_record, show_review
 from oddhand.core import house_rules
 from oddhand.core.errors import OddhandError, RuleError, unknown
 from oddhand.core.files import parse_json
+from oddhand.core.game import shuffler_for
 from oddhand.core.options import plain_key
-from oddhand.core.shuffling import shuffler_for
 from oddhand.core.spec import GameSpec
 
 Bots = Annotated[
@@ -70,7 +70,7 @@ def play(
     speaking = in_language(language)
     flags = LineupFlags(humans, _listed(bots), _listed(names), seed)
     setting_flags = {"--players": players, "--preset": preset, "--rule": rule or None, "--rules": rules}
-    spec = None if game is None else games.find(game)
+    spec = None if game is None else games.load(game)
     file = SaveFile()
     if resume or latest:
         _refuse("A saved game keeps its table and rules", setting_flags | {"--guided": guided or None})

@@ -1,5 +1,17 @@
 """Sets of cards, seats and moves, each held as the bits of one int below 2**63."""
 
+from collections.abc import Iterator
+
+
+def only(member: int) -> int:
+    """The set with that one member."""
+    return 1 << member
+
+
+def first(number: int) -> int:
+    """The set of 0 to `number - 1`."""
+    return (1 << number) - 1
+
 
 def has(members: int, member: int) -> bool:
     return members >> member & 1 == 1
@@ -12,6 +24,11 @@ def count(members: int) -> int:
 def lowest(members: int) -> int:
     """The smallest member of a set that is not empty."""
     return (members & -members).bit_length() - 1
+
+
+def highest(members: int) -> int:
+    """The largest member of a set that is not empty."""
+    return members.bit_length() - 1
 
 
 def without_lowest(members: int, count: int) -> int:
@@ -30,10 +47,13 @@ def next_after(members: int, member: int) -> int:
     return lowest(later if later else members)
 
 
+def each(members: int) -> Iterator[int]:
+    """The members in ascending order, for a `for` loop."""
+    while members:
+        yield lowest(members)
+        members &= members - 1
+
+
 def listed(members: int) -> list[int]:
     """The members in ascending order. For plain code only."""
-    found = []
-    while members:
-        found.append(lowest(members))
-        members &= members - 1
-    return found
+    return list(each(members))

@@ -3,15 +3,31 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Annotated
 
 from oddhand.core.errors import CardError, quote
+from oddhand.core.options import whole_number
+
+# All are ints. The names tell a reader what is meant, and tell oddhand how to show a field or a move.
+Card = Annotated[int, "card"]
+CardSet = Annotated[int, "cards"]  # Bit n is set if card n is in the set.
+Suit = Annotated[int, "suit"]
+Seat = Annotated[int, "seat"]
+SeatSet = Annotated[int, "seats"]
+Slot = Annotated[int, "slot"]  # A position in a Row: from 0 in code, from 1 in a move's text.
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("C", "D", "H", "S")
-NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
-ACE, JACK, QUEEN, KING = 1, 11, 12, 13
-# In place of a card: there is none, or the seat has not seen it.
-NO_CARD = -1
+CLUBS, DIAMONDS, HEARTS, SPADES = range(4)
+ACE, JACK, QUEEN, KING, JOKER = 1, 11, 12, 13, 14
+BLACK_JOKER, RED_JOKER = 52, 53
+NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), "BJ", "RJ")
+# In place of a card, a suit or a seat: there is none, or the viewer has not seen it.
+NO_CARD = NO_SUIT = NO_SEAT = -1
+
+STANDARD_DECK = tuple(range(BLACK_JOKER))
+JOKERS = (BLACK_JOKER, RED_JOKER)
+_ALL_CLUBS = sum(1 << card for card in STANDARD_DECK[::4])
 
 _BY_NAME = {name: card for card, name in enumerate(NAMES)}
 # Phones add a variation selector to suit symbols, and pasted text brings zero-width marks.
@@ -19,25 +35,55 @@ _SPELLINGS = str.maketrans("♣♦♥♠♧♢♡♤,;", "CDHSCDHS  ", "\ufe0e\u
 _RANK = "(?:10|[2-9ATJQK])"
 _RANK_FIRST = re.compile(rf"\s*(?P<rank>{_RANK})\s*(?P<suit>[CDHS])\s*")
 _SUIT_FIRST = re.compile(rf"\s*(?P<suit>[CDHS])\s*(?P<rank>{_RANK})\s*")
+_JOKER = re.compile(r"\s*(?P<joker>[BR]J)\s*")
 _LONGEST_TEXT = 2000
 _HOW = "Write a rank (A, 2 to 10, J, Q, K) and a suit (C, D, H, S), like AS or 10H."
 
 
-def rank_of(card: int) -> int:
-    """1 for an ace to 13 for a king."""
+def rank_of(card: Card) -> int:
+    """1 for an ace to 13 for a king, and JOKER for a joker."""
     return (card >> 2) + 1
 
 
-def suit_of(card: int) -> int:
-    return card & 3
+def high_rank_of(card: Card) -> int:
+    """The rank where aces are high: 2 to 13, then 14 for an ace and 15 for a joker."""
+    rank = rank_of(card)
+    return 14 if rank == ACE else 15 if rank == JOKER else rank
 
 
-def name_of(card: int) -> str | None:
+def suit_of(card: Card) -> Suit:
+    """NO_SUIT for a joker."""
+    return card & 3 if card < BLACK_JOKER else NO_SUIT
+
+
+def card_of(rank: int, suit: Suit) -> Card:
+    return 4 * (rank - 1) + suit
+
+
+def cards_of_suit(suit: Suit) -> CardSet:
+    return _ALL_CLUBS << suit if suit != NO_SUIT else 0
+
+
+def cards_of_rank(rank: int) -> CardSet:
+    return 0b1111 << card_of(rank, CLUBS)
+
+
+def name_of(card: Card) -> str | None:
     return None if card == NO_CARD else NAMES[card]
 
 
-def names_of(cards: Iterable[int]) -> list[str]:
+def names_of(cards: Iterable[Card]) -> list[str]:
     return [NAMES[card] for card in cards]
+
+
+def deck_of(ranks: str) -> tuple[Card, ...]:
+    """Those ranks in every suit, lowest card first: `deck_of("9 10 J Q K A")`."""
+    wanted = {RANKS.index(parse_rank(rank)) + 1 for rank in ranks.split()}
+    return tuple(card for card in STANDARD_DECK if rank_of(card) in wanted)
+
+
+def cards_named(text: str) -> tuple[Card, ...]:
+    return tuple(parse_cards(text))
 
 
 def tidy(text: str) -> str:
@@ -53,11 +99,12 @@ def parse_cards(text: object) -> list[int]:
         return [_BY_NAME[text]]
     rest, cards = tidy(text), []
     while rest:
-        found = _RANK_FIRST.match(rest) or _SUIT_FIRST.match(rest)
+        found = _RANK_FIRST.match(rest) or _SUIT_FIRST.match(rest) or _JOKER.match(rest)
         if not found:
             word = rest.split()[0] if " " in text.strip() else text
             raise CardError(f"{quote(word)} is not a card. {_HOW}")
-        cards.append(_BY_NAME[found["rank"].replace("T", "10") + found["suit"]])
+        name = found["joker"] if found.re is _JOKER else found["rank"].replace("T", "10") + found["suit"]
+        cards.append(_BY_NAME[name])
         rest = rest[found.end() :]
     return cards
 
@@ -76,6 +123,17 @@ def parse_rank(value: object) -> str:
     if name not in RANKS:
         raise CardError(f"{quote(value)} is not a rank. The ranks are {', '.join(RANKS)}.")
     return name
+
+
+def parse_ranks(given: object) -> tuple[str, ...]:
+    """A list of ranks. A shell strips the quotes from ["A","K"], and people type A,K."""
+    if isinstance(given, str):
+        given = [] if given.lower() == "none" else given.translate(str.maketrans("[],\"'", "     ")).split()
+    elif (number := whole_number(given)) is not None:
+        given = [number]
+    if not isinstance(given, list | tuple):
+        raise CardError(f'it is a list of ranks, such as ["A", "K"], not {quote(given)}.')
+    return tuple(dict.fromkeys(parse_rank(rank) for rank in given))
 
 
 def check_held(cards: list[int], deck: Iterable[int], about_deck: str) -> None:

@@ -26,6 +26,10 @@ class RuleError(OddhandError):
     """A game, rule, table size or seat that does not exist."""
 
 
+class GameError(OddhandError):
+    """A mistake in the code that declares a game."""
+
+
 class RecordError(OddhandError):
     """A record that does not describe a game."""
 

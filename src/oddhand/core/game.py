@@ -1,19 +1,24 @@
 """The checked game: text in, text out, and never an illegal move."""
 
 import copy
-from collections.abc import Sequence
+import secrets
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from oddhand.core import bits
 from oddhand.core.cards import names_of
 from oddhand.core.notation import read_move
 from oddhand.core.options import Options
-from oddhand.core.shuffling import Shuffler
+from oddhand.core.rng import Rng, derive, key_of
 from oddhand.core.spec import GameSpec, read_seat
-from oddhand.core.state import OVER, SHUFFLE
+from oddhand.core.state import OVER, SHUFFLE, CardGame
 from oddhand.core.view import View
 
 RECORD_FORMAT = 1
+
+# Reorders the stock of a position that is waiting for a shuffle.
+Shuffler = Callable[[CardGame], None]
 
 
 class Game:
@@ -26,7 +31,7 @@ class Game:
         self.players = players
         # For oddhand's own use; not part of the public API.
         self.spec, self.options, self.shuffler = spec, options, shuffler
-        self.state = spec.narrated(options, players, dealer)
+        self.state = spec.recorded(options, players, dealer)
         self._first_dealer = dealer
         self._moves: list[str] = []
         self._decks: list[tuple[str, ...]] = []
@@ -46,7 +51,7 @@ class Game:
 
     @property
     def scores(self) -> list[int]:
-        return self.state.scores[: self.players]
+        return self.state.scores[:]
 
     @property
     def winners(self) -> list[int]:
@@ -75,7 +80,7 @@ class Game:
         code = read_move(self.spec.notation, self.state, move)
         text = self.spec.notation.write(self.state, code)
         self._moves.append(text)
-        self.state.play(code)
+        self.state.apply(code)
         self._shuffle()
         return text
 
@@ -110,5 +115,28 @@ class Game:
         state = self.state
         while state.to_move == SHUFFLE:
             self.shuffler(state)
-            self._decks.append(tuple(names_of(state.stock[state.top : state.bottom])))
+            self._decks.append(tuple(names_of(list(state.stock)[::-1])))
             state.shuffled()
+
+
+def shuffle_unpredictably(state: CardGame) -> None:
+    cards = list(state.stock)
+    secrets.SystemRandom().shuffle(cards)
+    state.stock.cells[: len(cards)] = cards
+
+
+def shuffle_by_key(key: int, state: CardGame) -> None:
+    rng = Rng()
+    state.shuffle_by_key(key, rng)
+    # Play never reaches the rest, but a record shows it.
+    rest = state.stock.size - state.stock_reach()
+    rng.shuffle(state.stock.cells, rest, rest)
+
+
+def shuffler_for(seed: int | None) -> Shuffler:
+    return shuffle_unpredictably if seed is None else partial(shuffle_by_key, key_of(seed))
+
+
+def dealer_by_lot(key: int, players: int, rng: Rng) -> int:
+    rng.position = derive(key, 0)
+    return rng.below(players)

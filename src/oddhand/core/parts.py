@@ -1,32 +1,111 @@
-"""A game's optional parts, found by name in its folder, so that nothing else asks which game it is."""
+"""The parts of a game that oddhand derives or does without, and that a game may supply itself.
 
-import importlib
-import importlib.util
-from collections.abc import Callable
+A part is any object or module with the functions of its Protocol. Those marked compiled keep to the same
+Python as the rules.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache, wraps
-from types import ModuleType
-from typing import Any, TypeVar, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, cast
+
+if TYPE_CHECKING:
+    from oddhand.core.cards import Card, Seat, SeatSet
+    from oddhand.core.rng import Rng
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-@cache
-def part_of(state_class: type, name: str) -> ModuleType | None:
-    """The module called `name` beside the game's rules, if it has one."""
-    path = f"{state_class.__module__.rpartition('.')[0]}.{name}"
-    return importlib.import_module(path) if importlib.util.find_spec(path) else None
+class Feature(NamedTuple):
+    """A named stretch of an observation, and the range of its numbers."""
+
+    name: str
+    shape: tuple[int, ...]
+    high: float = 1
+    low: float = 0
 
 
-def per_game(part: str) -> Callable[[F], F]:
-    """Let each game replace a function whose first argument is a state, plain or compiled.
+class Notation(Protocol):
+    """Moves as text."""
 
-    The function of the same name in the game's module `part` is used; without one, the decorated body is.
+    @property
+    def verbs(self) -> tuple[str, ...]: ...
+
+    def write(self, state: Any, move: int) -> str: ...
+
+    def read(self, state: Any, verb: str, rest: str) -> int:
+        """The legal move that a verb and the upper-case text after it name. Raises MoveError if none."""
+
+
+class ViewFields(Protocol):
+    def describe(self, known: Any, seat: Seat, look: bool) -> Mapping[str, Any]:
+        """A view's own fields, ready for JSON, from what the seat knows. A spectator's seat is -1."""
+
+
+class Encoding(Protocol):
+    """Observations for learners."""
+
+    def features(self, start: Any) -> list[Feature]: ...
+
+    def observe_game(self, state: Any, seat: Seat, row: Any, at: int) -> int:
+        """Compiled. Write into zeros from `row[at]` only what the seat knows, and return where that ends."""
+
+
+class Sampler(Protocol):
+    def fill_unseen(self, known: Any, seat: Seat, rng: Rng) -> None:
+        """Compiled. Turn what a seat knows into a whole position that agrees with it."""
+
+
+class Casual(Protocol):
+    def casual_move(self, state: Any, rng: Rng) -> int:
+        """Compiled. A move's number, by rules of thumb that read only what the seat on turn knows."""
+
+
+class Scorer(Protocol):
+    def score_cards(self, start: Any, cards: list[Card]) -> Mapping[str, Any]:
+        """For `oddhand score`: the `score` and its reasons. Raises CardError if the cards cannot score."""
+
+
+class Odds(Protocol):
+    def ways(self, start: Any) -> Mapping[str, Counter[Any]]:
+        """For `oddhand odds`: for each quantity, how many equally likely ways give each value."""
+
+
+class Standing(Protocol):
+    def halfway_leaders(self, state: Any) -> SeatSet:
+        """Compiled. The seats ahead halfway through a one-deal game, and none at any other time."""
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A variant keeps its parent's parts for as long as they fit: see `GameSpec.part`."""
+
+    notation: Notation | None = None
+    view: ViewFields | None = None
+    encoding: Encoding | None = None
+    sampler: Sampler | None = None
+    casual: Casual | None = None
+    scorer: Scorer | None = None
+    odds: Odds | None = None
+    standing: Standing | None = None
+    web: Path | None = None  # A folder with the page's renderer.
+    words: Path | None = None  # A folder of `<topic>.<language>.json` catalogues.
+
+
+def replaceable(part: str) -> Callable[[F], F]:
+    """Let each game replace a function whose first argument is a position, plain or compiled.
+
+    The function of the same name in the game's part is used; without one, the decorated body is.
     """
 
     def decorate(fallback: F) -> F:
         @cache
-        def for_game(state_class: type) -> Callable[..., Any]:
-            return getattr(part_of(state_class, part), fallback.__name__, fallback)
+        def for_game(game: Any) -> Callable[..., Any]:
+            return getattr(game.schema.spec.part(part), fallback.__name__, fallback)
 
         @wraps(fallback)
         def dispatch(state: Any, *args: Any) -> Any:
@@ -36,3 +115,13 @@ def per_game(part: str) -> Callable[[F], F]:
         return cast(F, dispatch)
 
     return decorate
+
+
+def compiled_as(twin: Callable[..., Any]) -> Callable[[F], F]:
+    """Have compiled code run `twin` in place of the decorated function."""
+
+    def mark(function: F) -> F:
+        function.compiled_twin = twin  # type: ignore[attr-defined]
+        return function
+
+    return mark

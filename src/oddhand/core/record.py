@@ -6,11 +6,10 @@ from typing import Any
 
 from oddhand.core.cards import names_of, parse_card
 from oddhand.core.errors import CardError, MoveError, RecordError, RuleError, cause_of, quote
-from oddhand.core.game import RECORD_FORMAT, Game
+from oddhand.core.game import RECORD_FORMAT, Game, Shuffler
 from oddhand.core.options import plain_key, whole_number, with_plain_keys
-from oddhand.core.shuffling import Shuffler
 from oddhand.core.spec import GameSpec, read_seat
-from oddhand.core.state import State
+from oddhand.core.state import CardGame
 
 _REQUIRED = ("format", "game", "players", "dealer", "decks", "moves")
 _MOST_NAMED = 6
@@ -74,15 +73,15 @@ class _RecordedDecks:
     def _error(self, message: str) -> RecordError:
         return RecordError(message, kind="deck", number=self.used + 1)
 
-    def shuffle(self, state: State) -> None:
-        due = state.stock[state.top : state.bottom]
+    def shuffle(self, state: CardGame) -> None:
+        due = list(state.stock)
         place = f"Deck {self.used + 1} (shuffled {self.moment})"
         if self.used == len(self.decks):
             raise self._error(f"{place} is missing. It should hold {len(due)} cards.")
         deck = self.decks[self.used]
         if not isinstance(deck, list | tuple):
             raise self._error(f"{place} must be a list of {len(due)} cards, not {quote(deck)}.")
-        if len(deck) > 2 * len(state.stock):
+        if len(deck) > 2 * len(state.deck):
             raise self._error(f"{place} has {len(deck)} cards. It should hold {len(due)}.")
         cards = []
         for number, text in enumerate(deck, start=1):
@@ -93,7 +92,7 @@ class _RecordedDecks:
         if sorted(cards) != sorted(due):
             faults = _difference("It lacks", due, cards) + _difference("It should not have", cards, due)
             raise self._error(f"{place} is not the {len(due)} cards being shuffled.{faults}")
-        state.stock[state.top : state.bottom] = cards
+        state.stock.cells[: len(cards)] = cards[::-1]
         self.used += 1
 
     def check_all_used(self) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import operator
 import secrets
 from dataclasses import dataclass
+from typing import Any
 
 from oddhand.core.errors import RuleError, quote
 
@@ -55,11 +56,8 @@ class Rng:
         """Uniform on [0, 1)."""
         return self.roll() / (1 << ROLL_BITS)
 
-    def shuffle(self, row: list[int], start: int, stop: int) -> None:
-        self.shuffle_top(row, start, stop, stop - start)
-
-    def shuffle_top(self, row: list[int], start: int, stop: int, depth: int) -> None:
-        """Give the first `depth` cells what a whole shuffle would, and leave the rest in any order."""
-        for place in range(start, min(start + depth, stop - 1)):
-            other = place + self.below(stop - place)
+    def shuffle(self, row: Any, size: int, depth: int) -> None:
+        """Shuffle a pile whose top is `row[size - 1]`, as far as its top `depth` cards."""
+        for place in range(size - 1, max(size - 1 - depth, 0), -1):
+            other = place - self.below(place + 1)
             row[place], row[other] = row[other], row[place]

@@ -1,24 +1,73 @@
 """All that one seat knows, and nothing else."""
 
 import json
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, NotRequired
 
 from pydantic_core import to_json
+from typing_extensions import TypedDict
 
 from oddhand.core import bits
-from oddhand.core.history import Narrator, without_look
+from oddhand.core.cards import NO_CARD, SUITS, Card, Seat, high_rank_of, name_of, suit_of
+from oddhand.core.history import Memory, Recorder, readable
 from oddhand.core.notation import amount_ranges
 from oddhand.core.options import Options
-from oddhand.core.spec import GameSpec
-from oddhand.core.state import OVER, SPECTATOR, State
+from oddhand.core.places import SPECTATOR, Hand, Place, Row, Trick, viewer
+from oddhand.core.schema import Field, Schema
+from oddhand.core.state import OVER, CardGame
+
+if TYPE_CHECKING:
+    from oddhand.core.spec import GameSpec
 
 
-def seen_by(spec: GameSpec, state: State, seat: int) -> State:
-    """The one filter for everything that goes out: public cells, and what the game reveals to the seat."""
-    known = state.copy_as(spec.state, public_only=True)
-    state.reveal(seat, known)
-    return known
+class AmountRange(TypedDict):
+    verb: str
+    min: int
+    max: int
+
+
+class CommonView(TypedDict):
+    """The keys of every game's `view.to_dict()`, apart from its own fields and `history`."""
+
+    game: str
+    seat: Seat | None
+    players: int
+    rules: dict[str, Any]
+    dealer: Seat
+    deal: int
+    to_move: Seat | None
+    is_over: bool
+    scores: list[int]
+    winners: list[Seat]
+    move_count: int
+    legal_moves: list[str]
+    ranges: list[AmountRange]
+    history_from: int
+
+
+class Event(TypedDict):
+    move: int  # How many moves had been made.
+
+
+class MoveEvent(Event):
+    seat: Seat
+
+
+class DealEvent(Event):
+    type: Literal["deal"]
+    deal: int
+    dealer: Seat
+
+
+class ResultEvent(Event):
+    type: Literal["result"]
+    ends: Literal["deal"]
+    deal: int
+    change: list[int]
+    scores: list[int]
+    void: NotRequired[bool]
+    table: NotRequired[dict[str, Any]]
 
 
 class View:
@@ -27,23 +76,24 @@ class View:
     The game's own fields, such as `hand`, are attributes too; `to_dict()` lists them.
     """
 
-    def __init__(self, spec: GameSpec, options: Options, state: Narrator, seat: int | None) -> None:
+    def __init__(self, spec: "GameSpec", options: Options, state: Recorder, seat: int | None) -> None:
         self.game = spec.name
         self.seat = seat
         self.players = state.players
         self.dealer = state.dealer
         self.to_move = state.to_move if state.to_move >= 0 else None
         self.is_over = state.to_move == OVER
-        self.scores = state.scores[: state.players]
+        self.scores = state.scores[:]
         self.winners = bits.listed(state.leaders()) if self.is_over else []
         self.move_count = state.history.move_count
         # For oddhand's own bots and adapters; not part of the public API.
         self.spec, self.options = spec, options
         self._viewer = SPECTATOR if seat is None else seat
-        self.known = seen_by(spec, state, self._viewer)
-        # The log only grows, so its length marks this moment and a view costs the same in a long game.
-        self._log = state.history.logs[self._viewer]
-        self._log_length = len(self._log)
+        self.known = state.seen_by(self._viewer)
+        # These only grow, so their lengths mark this moment and a view costs the same in a long game.
+        self._log, self._memories = state.history.logs[self._viewer], state.history.memories[self._viewer]
+        self._log_length, self._deals = len(self._log), len(self._memories)
+        self._memory_lengths = [len(rows) for rows in self._memories[-1][1:]]
         self._recent = min(state.history.deal_starts[-2:], default=0)
 
     @property
@@ -58,6 +108,12 @@ class View:
     def events_from(self, start: int) -> list[dict[str, Any]]:
         events: list[dict[str, Any]] = json.loads(f"[{','.join(self._log[start : self._log_length])}]")
         return events
+
+    def memories_from(self, start: int) -> list[Memory]:
+        """How the cards moved in each deal, as this seat saw it. -1 gives the present deal alone."""
+        *earlier, now = self._memories[start % self._deals : self._deals]
+        cut = (rows[:length] for rows, length in zip(now[1:], self._memory_lengths, strict=True))
+        return [*earlier, Memory(now.start, *cut)]
 
     def legal_moves(self) -> list[str]:
         return self._written(self.known.legal_moves()) if self._on_turn else []
@@ -80,22 +136,22 @@ class View:
         return f"[{','.join(events if look else map(without_look, events))}]"
 
     def _present(self, compact: bool, look: bool) -> dict[str, Any]:
-        brief = compact and self._on_turn
+        known, on_turn = self.known, self._on_turn
         return {
             "game": self.game,
             "seat": self.seat,
             "players": self.players,
             "rules": self.rules,
             "dealer": self.dealer,
-            "deal": self.known.deals_done + (not self.is_over),
+            "deal": known.deals_done + (not self.is_over),
             "to_move": self.to_move,
             "is_over": self.is_over,
             "scores": self.scores[:],
             "winners": self.winners[:],
             "move_count": self.move_count,
-            "legal_moves": self._written(bits.listed(self.known.choices())) if brief else self.legal_moves(),
-            "ranges": amount_ranges(self.spec.notation, self.known) if self._on_turn else [],
-            **self.spec.describe(self.known, self._viewer, look),
+            "legal_moves": self._written(known.moves().listed(amounts=not compact)) if on_turn else [],
+            "ranges": amount_ranges(self.spec.notation, known) if on_turn else [],
+            **self.spec.view_fields.describe(known, self._viewer, look),
             "history_from": self._recent if compact else 0,
         }
 
@@ -118,3 +174,80 @@ class View:
     def _written(self, moves: list[int]) -> list[str]:
         write = self.spec.notation.write
         return [write(self.known, move) for move in moves]
+
+
+def without_look(event: str) -> str:
+    """A `look` event with its cards left out; any other event as it is."""
+    if not event.startswith('{"type":"look"'):
+        return event
+    return f'{{"type":"look","move":{json.loads(event)["move"]}}}'
+
+
+class DerivedViewFields:
+    """Each declared field under its own name, with a `layout` that tells a table how to draw them."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self._fields = [field for field in schema.own_fields if field.place or field.audience != "hidden"]
+        hands = (field for field in self._fields if field.kind == "hand" and field.audience == "private")
+        self._own_hand = next((field.name for field in hands), None)
+        self._sorts_by_suit = any(field.kind == "trick" for field in self._fields)
+
+    def describe(self, known: CardGame, seat: Seat, look: bool) -> Mapping[str, Any]:
+        fields: dict[str, Any] = {
+            "phase": list(self._schema.phases)[known.phase],
+            "stock": known.stock.size,
+            "stock_top": name_of(known.stock.top()),
+        }
+        for field in self._fields:
+            cell = getattr(known, field.name)
+            if field.per_seat:
+                is_secret = field.audience == "private" and not field.place
+                shown = [self._shown(field, entry, seat) for entry in cell]
+                fields[field.name] = [None if is_secret and n != seat else one for n, one in enumerate(shown)]
+            else:
+                fields[field.name] = self._shown(field, cell, seat)
+        if self._own_hand:
+            fields.setdefault("hand", [] if seat == SPECTATOR else fields[self._own_hand][seat])
+        return {**fields, "layout": self._layout()}
+
+    def _layout(self) -> dict[str, Any]:
+        def entry(field: Field) -> dict[str, Any]:
+            about = {
+                "name": field.name,
+                "kind": field.kind,
+                "per_seat": field.per_seat,
+                "seen": field.audience,
+            }
+            return about | {"face_down": field.face_down} if field.place else about
+
+        game, verbs = self._schema.game, self._schema.verbs.values()
+        return {
+            "places": [entry(field) for field in self._fields if field.place],
+            "values": [entry(field) for field in self._fields if not field.place],
+            "moves": [{"verb": v.text, "event": v.event, "takes": v.kind, "key": v.parameter} for v in verbs],
+            "lowest_wins": game.lowest_wins,
+            "teams": game.teams,
+        }
+
+    def _shown(self, field: Field, cell: Any, seat: Seat) -> Any:
+        if isinstance(cell, Trick):
+            return [{"seat": cell.seat(index), "card": name_of(card)} for index, card in enumerate(cell)]
+        if isinstance(cell, Row):
+            return [
+                {"card": name_of(card), "face_up": bits.has(cell.face_up(), slot)}
+                if bits.has(cell.filled, slot)
+                else None
+                for slot, card in enumerate(cell.cells)
+            ]
+        if isinstance(cell, Hand):
+            cards = list(cell) if cell.viewers & viewer(seat) else [NO_CARD] * cell.size
+            return [name_of(card) for card in (sorted(cards, key=_by_suit) if self._sorts_by_suit else cards)]
+        if isinstance(cell, Place):
+            return [name_of(card) for card in cell]
+        return [readable(field.kind, value) for value in cell] if field.size else readable(field.kind, cell)
+
+
+def _by_suit(card: Card) -> tuple[int, int]:
+    """Black and red suits in turn, aces high, jokers last."""
+    return "CDSH*".index((*SUITS, "*")[suit_of(card)]), high_rank_of(card)

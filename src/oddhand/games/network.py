@@ -1,6 +1,6 @@
 """The skilled player of rollouts: a tiny network that rates each move from a few facts about it.
 
-A game's `skill` module supplies the three `per_game` functions below, and `scripts/train_skill.py` learns its
+A game's `skill` module supplies the three functions below, and `scripts/train_skill.py` learns its
 weights by self-play. They are whole numbers, so every platform plays alike.
 """
 
@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddhand.core import bits
-from oddhand.core.parts import per_game
-from oddhand.core.state import State
+from oddhand.core.parts import replaceable
+from oddhand.core.state import CardGame
 
 # Each fact is a number below FACT_LIMIT, and picks one row of UNITS weights.
 FACT_LIMIT = 256
@@ -26,20 +26,20 @@ _ZEROS = sum(1 << _LANE * lane + _LANE - 1 for lane in range(4))
 Weights = NDArray[np.int64]
 
 
-@per_game("skill")
-def outlook(state: State) -> Any:
+@replaceable("skill")
+def outlook(state: CardGame) -> Any:
     """What the facts of all the moves have in common, worked out once."""
     raise NotImplementedError
 
 
-@per_game("skill")
-def distinct_moves(state: State) -> int:
+@replaceable("skill")
+def distinct_moves(state: CardGame) -> int:
     """The set of moves to rate."""
-    return state.choices()
+    return state.moves().first
 
 
-@per_game("skill")
-def facts(state: State, shared: Any, move: int) -> tuple[int, ...]:
+@replaceable("skill")
+def facts(state: CardGame, shared: Any, move: int) -> tuple[int, ...]:
     """Only what the seat on turn knows may go into these."""
     raise NotImplementedError
 
@@ -75,11 +75,11 @@ def _lane_sum(word: int) -> int:
     return (word & lane) + (word >> _LANE & lane) + (word >> 2 * _LANE & lane) + (word >> 3 * _LANE)
 
 
-def skilled_move(state: State, weights: Weights) -> int:
+def skilled_move(state: CardGame, weights: Weights) -> int:
     return best_of(state, weights, distinct_moves(state))
 
 
-def best_of(state: State, weights: Weights, moves: int) -> int:
+def best_of(state: CardGame, weights: Weights, moves: int) -> int:
     best, best_merit = bits.lowest(moves), -(1 << 40)
     if moves & moves - 1 == 0:
         return best
@@ -93,7 +93,7 @@ def best_of(state: State, weights: Weights, moves: int) -> int:
     return best
 
 
-def moves_by_merit(state: State, weights: Weights) -> list[int]:
+def moves_by_merit(state: CardGame, weights: Weights) -> list[int]:
     """The best rated first. For plain code only."""
     moves = bits.listed(distinct_moves(state))
     if len(moves) == 1:

@@ -14,8 +14,8 @@ from pydantic_core import from_json, to_json
 
 from oddhand.core.cards import NAMES
 from oddhand.core.game import Game
+from oddhand.core.places import SPECTATOR
 from oddhand.core.spec import GameSpec
-from oddhand.core.state import SPECTATOR
 from oddhand.words import catalogue
 
 Event = dict[str, Any]

@@ -4,8 +4,9 @@ from math import lcm
 from typing import Any
 
 from oddhand.core import bits
+from oddhand.core.places import MOST_SEATS
 from oddhand.core.rng import derive
-from oddhand.core.state import MOST_SEATS, MOST_TALLIES, State
+from oddhand.core.state import MOST_TALLIES, CardGame
 from oddhand.kernels.playout import play_game
 
 # Game n is added to row n % GROUPS. The rows are independent samples, which is all that intervals need.
@@ -31,7 +32,7 @@ def looks_halfway(number: int) -> bool:
     return number < _ALWAYS_LOOKED_AT or number // GROUPS % _LATER_ONE_IN == 0
 
 
-def add_game(row: Any, state: State, moves: int, first_dealer: int, early: int) -> None:
+def add_game(row: Any, state: CardGame, moves: int, first_dealer: int, early: int) -> None:
     winners = state.leaders()
     share = WHOLE_WIN // bits.count(winners)
     row[GAMES] += 1
@@ -52,7 +53,7 @@ def add_game(row: Any, state: State, moves: int, first_dealer: int, early: int) 
         row[POSITION_WINS + seat - first_dealer + state.players * (seat < first_dealer)] += share
 
 
-def note_outcome(outcomes: Any, column: int, state: State, moves: int) -> None:
+def note_outcome(outcomes: Any, column: int, state: CardGame, moves: int) -> None:
     outcomes[OUTCOME_MOVES, column] = moves
     outcomes[OUTCOME_DEALS, column] = state.deals_done
     for seat in range(state.players):
@@ -61,8 +62,6 @@ def note_outcome(outcomes: Any, column: int, state: State, moves: int) -> None:
 
 def play_games(
     states: Any,
-    cells: Any,
-    fresh: Any,
     rngs: Any,
     levels: Any,
     key: int,
@@ -70,12 +69,11 @@ def play_games(
     sums: Any,
     outcomes: Any,
 ) -> None:
-    """Play a run's games from number `start`. `cells` is `states` seen as ints, and `fresh` its set-up."""
+    """Play a run's games from number `start`. `states[1]` is their set-up, and `states[0]` is played in."""
     state = states[0]
     for column in range(outcomes.shape[1]):
         number = start + column
-        for cell in range(len(fresh)):
-            cells[cell] = fresh[cell]
+        states[0] = states[1]
         game_key, looks = derive(key, number), looks_halfway(number)
         moves, first_dealer, early = play_game(state, game_key, levels, rngs[0], rngs[1], looks)
         add_game(sums[number % GROUPS], state, moves, first_dealer, early)

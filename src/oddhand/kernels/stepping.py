@@ -2,12 +2,11 @@
 
 from typing import Any
 
+from oddhand.core.encoding import earned, mark_legal, observe
+from oddhand.core.game import dealer_by_lot
 from oddhand.core.rng import Rng, derive
-from oddhand.core.shuffling import dealer_by_lot
-from oddhand.core.state import OVER, SHUFFLE, State
-from oddhand.games.observing import mark_legal, observe
-from oddhand.games.policies import quick_move
-from oddhand.games.rewards import earned
+from oddhand.core.state import OVER, SHUFFLE, CardGame
+from oddhand.kernels.playout import quick_move
 
 ALL_LEGAL = -1
 _NEXT_GAME = 2  # Streams 0 and 1 of a game's key draw its dealer and its bots' moves.
@@ -27,26 +26,26 @@ def step_games(tables: Any, actions: Any, outcome: Any, by_score: bool, restart:
     states, starts, keys, paid, shufflers = tables
     observations, masks, seats, rewards, done = outcome
     for game in range(0 if restart else len(states)):
-        if not states[game].is_legal(actions[game]):
+        if not states[game].is_legal(int(actions[game])):
             return game
     for game in range(len(states)):
         state = states[game]
         if not restart:
-            state.apply(actions[game])
-            _shuffle(state, keys[game], shufflers[0])
+            state.apply(int(actions[game]))
+            _shuffle(state, int(keys[game]), shufflers[0])
             done[game] = state.to_move == OVER
             for seat in range(state.players if by_score or done[game] else 0):
                 total = earned(state, starts[0], seat, by_score)
                 rewards[game, seat] = total - paid[game, seat]
                 paid[game, seat] = total
         if done[game]:
-            keys[game] = next_key(keys[game])
+            keys[game] = next_key(int(keys[game]))
         if restart or done[game]:
             states[game] = starts[0]
             _clear(paid[game])
-            state.dealer = dealer_by_lot(keys[game], state.players, shufflers[0])
+            state.dealer = dealer_by_lot(int(keys[game]), state.players, shufflers[0])
             state.begin_deal()
-            _shuffle(state, keys[game], shufflers[0])
+            _shuffle(state, int(keys[game]), shufflers[0])
         seats[game] = state.to_move
         # Clearing a row just before it is written saves fetching it from memory twice.
         _clear(observations[game])
@@ -66,7 +65,7 @@ def _clear(row: Any) -> None:
         row[place] = 0
 
 
-def _shuffle(state: State, key: int, shuffler: Rng) -> None:
+def _shuffle(state: CardGame, key: int, shuffler: Rng) -> None:
     while state.to_move == SHUFFLE:
         state.shuffle_by_key(key, shuffler)
         state.shuffled()

@@ -12,7 +12,7 @@ import numpy as np
 from oddhand.core import house_rules
 from oddhand.core.errors import quote
 from oddhand.core.options import with_plain_keys
-from oddhand.games import Setting, settle
+from oddhand.games import Setting, choose
 from oddhand.lab import findings
 from oddhand.lab.entrants import BotError, Entrant, ExperimentError, Metric, read_entrants, read_lineup
 from oddhand.lab.estimates import Estimate
@@ -83,7 +83,7 @@ def compare(
     elif grid or files or save_as is not None:
         raise ExperimentError("A comparison with a baseline cannot vary rules or be saved.")
     else:
-        settings = [settle(game, table_size, each, saved.house) for each in (baseline, fixed)]
+        settings = [choose(game, table_size, each, saved.house) for each in (baseline, fixed)]
     named_bots = saved.choose("bots", bots, "casual")
     lineups = [read_lineup(named_bots, setting.players) for setting in settings]
     pair = read_pair(saved.choose("skill", skill, "casual,random"))
@@ -134,7 +134,7 @@ def _settings(
     saved: house_rules.HouseRules | None,
 ) -> list[Setting]:
     if not grid and not files:
-        setting = settle(game, players, rules, saved)
+        setting = choose(game, players, rules, saved)
         if not changed_rules(setting):
             raise ExperimentError(
                 "There is nothing to compare with the default rules. Give a rule two values, as in "
@@ -146,13 +146,13 @@ def _settings(
         changes = {**rules, **dict(zip(grid, values, strict=True))}
         size = changes.pop("players") if "players" in grid else players
         if file is None:
-            setting = settle(game, size, changes, saved)
+            setting = choose(game, size, changes, saved)
         elif file.lower().endswith(".toml"):
             house = house_rules.read(file)
-            setting = settle(None if house.game else game, size, changes, house)
+            setting = choose(None if house.game else game, size, changes, house)
         else:
             usual = settings[0].players if size is None else size
-            setting = settle(file, usual, {**(saved.rules if saved else {}), **changes})
+            setting = choose(file, usual, {**(saved.rules if saved else {}), **changes})
         if setting in settings:
             twice = rules_text({key: _values_of(setting)[key] for key in grid}) or file
             raise ExperimentError(f"The variant {twice} is in the grid twice. List each value once.")

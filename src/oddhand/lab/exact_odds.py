@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from oddhand.games import Setting, settle
+from oddhand.games import Setting, choose
 from oddhand.lab.entrants import ExperimentError
 from oddhand.lab.experiment import read_experiment
 from oddhand.lab.report import (
@@ -30,11 +30,11 @@ def odds(
     file: Path | str | None = None,
 ) -> Report:
     """Exact chances, counted over every draw of the cards."""
-    setting = settle(game, players, rules, read_experiment(file).house)
+    setting = choose(game, players, rules, read_experiment(file).house)
     part = setting.spec.part("odds")
     if part is None:
         raise ExperimentError(f"{setting.spec.name} has no exact odds. Estimate them with simulate.")
-    return Odds(setting, part.ways(setting.options, setting.players))
+    return Odds(setting, part.ways(setting.start()))
 
 
 class Odds(Report):

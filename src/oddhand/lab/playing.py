@@ -18,17 +18,14 @@ from numpy.typing import NDArray
 
 from oddhand.bots import Bot, warming
 from oddhand.core.errors import MoveError, quote
-from oddhand.core.game import Game
+from oddhand.core.game import Game, dealer_by_lot, shuffle_by_key
 from oddhand.core.rng import Rng, derive
-from oddhand.core.shuffling import dealer_by_lot, shuffle_by_key
 from oddhand.games import Setting
-from oddhand.games.policies import QUICK_LEVELS, quick_move
+from oddhand.jit.cache import fingerprint, folder_for
+from oddhand.jit.compiling import compiled
+from oddhand.jit.packing import generators, pack
 from oddhand.kernels import simulate as kernel
-from oddhand.kernels.cache import folder_for
-from oddhand.kernels.compiling import compiled
-from oddhand.kernels.packing import generators, pack
-from oddhand.kernels.playout import early_leaders
-from oddhand.kernels.reach import reach_of
+from oddhand.kernels.playout import QUICK_LEVELS, early_leaders, quick_move
 from oddhand.lab.entrants import Entrant, Fault, Metric, described, where_raised
 from oddhand.lab.measures import AMOUNT, LEAD, LEAD_SQUARED, OWN, TRIALS, Totals, blank_sample, blank_sums
 from oddhand.lab.report import kept_as_text
@@ -98,7 +95,7 @@ def warm_up(runs: list[Run]) -> None:
         if run.is_compiled:
             _play_batch(run, 0, 0, 0)
     for spec in {run.setting.spec for run in runs if any(map(_searches, run.lineup))}:
-        warming.load(spec.name)
+        warming.load(spec)
 
 
 def _searches(entrant: Entrant) -> bool:
@@ -108,7 +105,7 @@ def _searches(entrant: Entrant) -> bool:
 def code_version(run: Run) -> str:
     """Changes whenever the same seed might give other games."""
     state: type = run.setting.spec.state
-    return f"{version('oddhand')} ({reach_of(kernel.play_games, state).fingerprint[:8]})"
+    return f"{version('oddhand')} ({fingerprint(kernel.play_games, state)[:8]})"
 
 
 def cache_folder(run: Run) -> Path:
@@ -199,11 +196,10 @@ def _rows(run: Run, key: int, numbers: range, sums: Ints, values: list[list[Valu
 
 def _play_compiled(run: Run, key: int, start: int, sums: Ints, outcomes: Ints) -> None:
     spec = run.setting.spec
-    states = pack(spec.set_up(run.setting.options, run.setting.players))
-    cells = states.view(np.int64)
+    states = pack(run.setting.start(), copies=2)
     levels = np.array([QUICK_LEVELS.index(entrant.name) for entrant in run.lineup], np.int64)
     play_games = compiled(kernel.play_games, spec.state)
-    play_games(states, cells, cells.copy(), generators(0, 0), levels, key, start, sums, outcomes)
+    play_games(states, generators(0, 0), levels, key, start, sums, outcomes)
 
 
 def _games(run: Run, run_key: int, start: int, sums: Ints, outcomes: Ints) -> Iterator[Game | Fault]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from oddhand.games import Setting, settle
+from oddhand.games import Setting, choose
 from oddhand.kernels import simulate as kernel
 from oddhand.lab.entrants import Entrant, ExperimentError, Fault, read_entrants
 from oddhand.lab.estimates import Measure
@@ -53,7 +53,7 @@ def tournament(
 ) -> Report:
     """Rate the bots. One that raises an error or plays illegally is left out, and listed under "faults"."""
     saved = read_experiment(file)
-    setting = settle(game, players, rules, saved.house)
+    setting = choose(game, players, rules, saved.house)
     entrants = read_entrants(saved.choose("bots", bots, ()))
     if not 2 <= len(entrants) <= MOST_BOTS:
         raise ExperimentError(

@@ -8,7 +8,7 @@ from math import gcd
 from pathlib import Path
 from typing import Any
 
-from oddhand.games import settle
+from oddhand.games import choose
 from oddhand.kernels import simulate as kernel
 from oddhand.lab.entrants import BotError, read_lineup
 from oddhand.lab.estimates import Estimate
@@ -59,7 +59,7 @@ def simulate(
 ) -> "Simulation":
     """Play many games with one bot in every seat, or one for each. See docs/lab.md for the arguments."""
     saved = read_experiment(file)
-    setting = settle(game, players, rules, saved.house)
+    setting = choose(game, players, rules, saved.house)
     lineup = read_lineup(saved.choose("bots", bots, "casual"), setting.players)
     added = metrics_for(saved.choose("metrics", metrics), [setting])
     effort = saved.effort(games, precision, seed, workers, ray, progress, _USUAL_GAMES)
@@ -93,7 +93,7 @@ class Simulation(Report):
             "distributions": {name: sorted(map(list, counts.items())) for name, counts in histograms.items()},
         }
 
-    def per_game(self) -> Any:
+    def replaceable(self) -> Any:
         """A pandas DataFrame with a row for each game and seat, if `simulate` was given `per_game`."""
         return self._files.data_frame()
 

@@ -20,7 +20,7 @@ from oddhand.core.errors import RuleError, quote, unknown
 from oddhand.core.files import write_text
 from oddhand.core.options import plain_key, with_plain_keys
 from oddhand.core.rng import derive, key_of
-from oddhand.games import Setting, settle
+from oddhand.games import Setting, choose
 from oddhand.lab import findings
 from oddhand.lab.comparison import Comparison, Variant, read_pair, runs_of
 from oddhand.lab.entrants import ExperimentError, read_lineup
@@ -167,7 +167,7 @@ class _Space:
     def starting_point(self, any_setting: Setting) -> Setting:
         """The rules before the search, if they can be played without the searched keys."""
         with suppress(RuleError):
-            return settle(self.game, self.players, self.fixed, self.house)
+            return choose(self.game, self.players, self.fixed, self.house)
         return replace(any_setting, options=any_setting.spec.options.read(None))
 
     def _settings(self, grid: Mapping[str, Sequence[Any]]) -> Iterator[Setting]:
@@ -180,7 +180,7 @@ class _Space:
             combinations = [[rng.choice(values) for values in grid.values()] for _ in range(_MOST_DRAWS)]
         for values in combinations:
             try:
-                setting = settle(
+                setting = choose(
                     self.game,
                     self.players,
                     {**self.fixed, **dict(zip(grid, values, strict=True))},

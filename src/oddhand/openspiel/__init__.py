@@ -1,19 +1,27 @@
 """Importing this registers each game with OpenSpiel, as `oddhand_angel` and so on."""
 
-from oddhand.research.extras import needing_extra
+from oddhand.research import needing_extra
 
 with needing_extra("openspiel"):
     import pyspiel
 
+from oddhand import games as _games
 from oddhand.bots import Bot as _OwnBot
-from oddhand.games import GAMES
-from oddhand.openspiel.game import register
+from oddhand.openspiel import game as _game
 from oddhand.openspiel.state import SpielState
 
-__all__ = ["Bot"]
+__all__ = ["Bot", "register"]
 
-for _spec in GAMES.values():
-    register(_spec)
+
+def register(game: object) -> str:
+    """Register a game from a file or a class, and return the name that `pyspiel.load_game` takes."""
+    spec = _games.load(game)
+    _game.register(spec)
+    return f"oddhand_{spec.name}"
+
+
+for _name in _games.GAMES:
+    register(_name)
 
 
 class Bot(pyspiel.Bot):  # type: ignore[misc]

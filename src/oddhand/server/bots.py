@@ -9,7 +9,7 @@ import oddhand
 from oddhand import bots
 from oddhand.core.notation import read_move
 from oddhand.core.view import View
-from oddhand.games.policies import QUICK_LEVELS
+from oddhand.kernels.playout import QUICK_LEVELS
 from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal, log
 

@@ -40,7 +40,7 @@ def understand(view: View, typed: str, aliases: Mapping[str, str]) -> str:
     # The engine knows best what is wrong, once it is given a verb.
     if len(begun) == 1:
         typed = f"{begun[0]} {rest}".strip()
-    elif word.lower() not in notation.VERBS and len(word) < 3:
+    elif word.lower() not in notation.verbs and len(word) < 3:
         takers = [move.split()[0] for move in moves if " " in move]
         typed = f"{takers[-1]} {typed}" if takers else typed
     try:

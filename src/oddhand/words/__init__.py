@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
@@ -14,17 +14,23 @@ from typing import Any
 
 LANGUAGES = ("en", "ru")
 
+_sources: dict[str, Callable[[str], dict[str, Any]]] = {}
 _language = ContextVar("language", default="en")
 
 
 @cache
 def catalogue(language: str) -> dict[str, Any]:
-    here = Path(__file__).parent
-    pattern = f"*.{language}.json"
     merged: dict[str, Any] = {}
-    for path in sorted([*here.glob(pattern), *here.parent.glob(f"games/*/words/{pattern}")]):
+    for path in sorted(Path(__file__).parent.glob(f"*.{language}.json")):
         merged.update(json.loads(path.read_text(encoding="utf-8")))
-    return merged
+    # A game's keys start with its name, which could be that of one of oddhand's own topics.
+    return {key: entry for source in _sources.values() for key, entry in source(language).items()} | merged
+
+
+def add_source(game: str, source: Callable[[str], dict[str, Any]]) -> None:
+    """Take in a game's entries, which `source` gives for a language."""
+    _sources[game] = source
+    catalogue.cache_clear()
 
 
 @contextmanager

@@ -1,21 +1,23 @@
 """Life after death, or Angel: win tricks that hold pips and combinations."""
 
-from oddhand.core.spec import GameSpec
-from oddhand.games.angel import history, options, rules, scoring, view
+from pathlib import Path
 
-SPEC = GameSpec(
-    name="angel",
-    min_players=rules.SEATS,
-    max_players=rules.SEATS,
-    default_players=rules.SEATS,
-    options=options.AngelOptions,
-    presets={"short": {"max_rounds": 3}, "single": {"max_rounds": 1}, "published": {}},
-    one_deal={"max_rounds": 1},
-    tallies=rules.TALLIES,
-    state=rules.Angel,
-    narrator=history.NarratedAngel,
-    set_up=rules.set_up,
-    move_limit=rules.move_limit,
-    describe=view.describe,
-    score_cards=scoring.score_cards,
-)
+from oddhand.games.angel import casual, encoding, measures, scoring, view
+from oddhand.kit import Parts
+
+__all__ = ["Angel"]
+
+
+class Angel(measures.TalliedAngel):
+    """The rules are in `rules.py`. Subclass this for a variant."""
+
+    parts = Parts(
+        view=view,
+        encoding=encoding,
+        casual=casual,
+        scorer=scoring,
+        odds=measures,
+        standing=measures,
+        web=Path(__file__).with_name("web"),
+        words=Path(__file__).with_name("words"),
+    )

@@ -1,9 +1,8 @@
 """Rules of thumb for Angel. They read only what the seat on turn knows."""
 
-from oddhand.core import bits
-from oddhand.core.rng import Rng
 from oddhand.games.angel.rules import SEATS, Angel
 from oddhand.games.angel.scoring import best_combination, bonus_for, value_of
+from oddhand.kit import Card, Rng, each
 
 _LIKELY_WINNER = 10
 _MATCH = 5
@@ -12,33 +11,25 @@ _MATCH = 5
 def casual_move(state: Angel, rng: Rng) -> int:
     if state.is_blind():
         return state.random_move(rng)
-    hand = state.hands[state.to_move]
-    best, best_merit = 0, -1000
-    while hand:
-        card = bits.lowest(hand)
-        hand &= hand - 1
-        merit = _merit(state, card)
-        if merit > best_merit:
-            best, best_merit = card, merit
+    best, best_rating = 0, -1000
+    # A card's number is that of the move that plays or discards it.
+    for card in each(state.moves().first):
+        rating = _rating(state, card)
+        if rating > best_rating:
+            best, best_rating = card, rating
     return best
 
 
-def _merit(state: Angel, card: int) -> int:
-    value = value_of(card)
-    if state.discards_due:
+def _rating(state: Angel, card: Card) -> int:
+    value, trick = value_of(card), state.trick
+    if state.is_in(state.discarding):
         return -value
-    if state.trick_size == SEATS - 1:
+    if trick.size == SEATS - 1:
         # Last to play: take the trick as richly and cheaply as possible, or give away the least.
-        trick = state.trick
-        combination = best_combination(
-            trick[0], trick[1], trick[2], card, state.two_pair_bonus, state.devil_suited
-        )
-        bonus = bonus_for(combination, state.two_pair_bonus)
+        bonus = bonus_for(state, best_combination(state, trick.card(0), trick.card(1), trick.card(2), card))
         return 100 + bonus - value if state.takes_lead(card) else -bonus - value
     # Earlier: play a card that is likely to hold, or else the lowest. A match enriches the trick either way.
-    matches = 0
-    for place in range(state.trick_size):
-        matches += value_of(state.trick[place]) == value
-    if state.takes_lead(card) and value + state.trick_size >= _LIKELY_WINNER:
+    matches = sum(value_of(trick.card(index)) == value for index in range(trick.size))
+    if state.takes_lead(card) and value + trick.size >= _LIKELY_WINNER:
         return 100 + _MATCH * matches - value
     return -_MATCH * matches - value

@@ -11,8 +11,8 @@ _BIG_BONUS = 50
 Values = dict[str, int | str]
 
 
-def explain(known: Angel, card: int, view: View, tools: object) -> tuple[str, Values]:
-    name, values = _about_discard(known, card) if known.discards_due else _about_play(known, card)
+def explain(known: Angel, card: int, view: View) -> tuple[str, Values]:
+    name, values = _about_discard(known, card) if known.is_in(known.discarding) else _about_play(known, card)
     return f"angel.coach.{name}", values
 
 
@@ -21,8 +21,8 @@ def _about_discard(known: Angel, card: int) -> tuple[str, Values]:
 
 
 def _about_play(known: Angel, card: int) -> tuple[str, Values]:
-    cards = [*known.trick[: known.trick_size], card]
-    trick = itemise(cards, known.two_pair_bonus, known.devil_suited)
+    cards = [*known.trick, card]
+    trick = itemise(known, cards)
     values: Values = {"points": trick["points"]}
     takes = known.takes_lead(card)
     if len(cards) == known.trick_length():
@@ -48,8 +48,7 @@ def _about_play(known: Angel, card: int) -> tuple[str, Values]:
 def _prospect(known: Angel, cards: list[int], unseen: int) -> str:
     """The key of a further sentence about the bonus that the unfinished trick is heading for, if any."""
     if len(cards) == SEATS - 1:
-        rules = known.two_pair_bonus, known.devil_suited
-        big = sum(itemise([*cards, last], *rules)["bonus"] >= _BIG_BONUS for last in bits.listed(unseen))
+        big = sum(itemise(known, [*cards, last])["bonus"] >= _BIG_BONUS for last in bits.listed(unseen))
         if big == bits.count(unseen):
             return "angel.coach.also.certain"
         # The Angel alone makes a big bonus of nearly anything.

@@ -1,248 +1,247 @@
-"""The state of a game of Angel, and its moves."""
+"""The rules of Angel, in the order of the rule sheet."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import Literal
 
-from oddhand.core import bits
-from oddhand.core.cards import NO_CARD
-from oddhand.core.state import OVER, SPECTATOR, State, public, public_row, secret_row
-from oddhand.games.angel.options import AngelOptions
 from oddhand.games.angel.scoring import (
     ANGEL,
-    COMBINATIONS,
     DECK,
     DEVIL,
     NOTHING,
-    PIP_CARDS,
     best_combination,
     bonus_for,
+    itemise,
     value_of,
+)
+from oddhand.kit import (
+    NO_SEAT,
+    SPECTATOR,
+    Bounds,
+    Card,
+    CardGame,
+    CardSet,
+    Hand,
+    Moves,
+    PerSeat,
+    Pile,
+    Row,
+    RuleError,
+    Seat,
+    Slot,
+    Trick,
+    each,
+    hidden,
+    lowest,
+    move,
+    only,
+    option,
+    phase,
+    private,
+    public,
 )
 
 SEATS = 4
-DECK_SIZE = 42
 HAND_SIZE = 5
 FULL_TRICKS = 9
 
-# A move is the card to play or discard, or BLIND + n to discard the nth card dealt, from 0.
-BLIND = ANGEL + 1
 
-TALLIES = (
-    *(f"trick_{name}" for name in COMBINATIONS),
-    *(f"angel_played_by_{place}" for place in ("first", "second", "third", "dealer")),
-    "angel_discarded",
-    "angel_player_gained_credit",
-)
-_ANGEL_PLAYED_BY = TALLIES.index("angel_played_by_first")
-_ANGEL_DISCARDED = TALLIES.index("angel_discarded")
-_ANGEL_GAINED = TALLIES.index("angel_player_gained_credit")
-
-
-@dataclass(slots=True)
-class Angel(State):
+class Angel(CardGame):
     """`scores` are credits; `points` are this round's."""
 
-    target: int = public()
-    max_rounds: int = public()
-    opening_seen: bool = public()
-    tie_to_last: bool = public()
-    last_cards_played: bool = public()
-    two_pair_bonus: int = public()
-    devil_suited: bool = public()
+    min_players = max_players = SEATS
+    deck = tuple(each(DECK))
+    presets = {"short": {"max_rounds": 3}, "single": {"max_rounds": 1}, "published": {}}
+    one_deal = {"max_rounds": 1}
+    nicknames = {"angel": ANGEL, "devil": DEVIL}
+    tells_card_moves = False
 
-    stock: list[int] = secret_row(DECK_SIZE, NO_CARD)
-    hands: list[int] = secret_row(SEATS)  # Sets of cards.
-    hand_sizes: list[int] = public_row(SEATS)
-    discards: list[int] = public_row(SEATS, NO_CARD)
-    discards_due: int = public()
-    shown: int = public()  # The set of cards discarded or played this round.
-    trick: list[int] = public_row(SEATS, NO_CARD)  # In the order of play.
-    trick_seats: list[int] = public_row(SEATS)
-    trick_size: int = public()
-    best_play: int = public()  # The place in `trick` of the card that is taking it.
+    start_credits: int = option(5, ge=0, le=99)
+    target: int = option(10, ge=1, le=100)
+    max_rounds: int = option(100, ge=1, le=1000)
+    opening: Literal["blind", "seen"] = option("blind")
+    trick_tie: Literal["first", "last"] = option("first")
+    last_cards: Literal["played", "dropped"] = option("played")
+    two_pair_bonus: int = option(20, ge=20, le=100)
+    devil_suited: bool = option(True)
+
+    dealt: PerSeat[Row] = hidden(size=HAND_SIZE)  # A hand before its player looks at it.
+    hands: PerSeat[Hand] = private()
+    discards: PerSeat[Pile] = public(size=1)
+    trick: Trick = public()
+    taken: Hand = public(face_down=True)
+    shown: CardSet = public()  # Discarded or played in this round.
+    best_play: int = public()  # The index in the trick of the card that is taking it.
     tricks_done: int = public()
-    tricks_won: list[int] = public_row(SEATS)
-    points: list[int] = public_row(SEATS)
-    angel_player: int = public(-1)
+    tricks_won: PerSeat[int] = public()
+    points: PerSeat[int] = public()
 
-    def begin_deal(self) -> None:
-        for card in range(PIP_CARDS):
-            self.stock[card] = card
-        self.stock[PIP_CARDS], self.stock[PIP_CARDS + 1] = DEVIL, ANGEL
-        for seat in range(SEATS):
-            self.hands[seat] = self.hand_sizes[seat] = self.points[seat] = self.tricks_won[seat] = 0
-            self.discards[seat] = NO_CARD
-        self.discards_due = SEATS
-        self.shown = self.tricks_done = 0
-        self.angel_player = -1
-        self.ask_for_deal(DECK_SIZE)
+    def check_options(self) -> None:
+        if self.target <= self.start_credits:
+            message = f"Rule target ({self.target}) must be above start_credits ({self.start_credits})."
+            raise RuleError(message, kind="above", rule="target", other="start_credits")
 
-    def shuffled(self) -> None:
-        for dealt in range(SEATS * HAND_SIZE):
-            self.give((self.dealer + 1 + dealt) % SEATS, self.take_from_stock())
-        self.to_move = self.seat_after(self.dealer)
+    def set_up(self) -> None:
+        self.scores = [self.start_credits] * SEATS
 
-    def is_blind(self) -> bool:
-        """Whether the hands still lie face down."""
-        return self.discards_due > 0 and not self.opening_seen
-
-    def choices(self) -> int:
-        return (1 << HAND_SIZE) - 1 << BLIND if self.is_blind() else self.hands[self.to_move]
-
-    def apply(self, move: int) -> None:
-        if self.discards_due:
-            self.discard(self.to_move, move)
+    def deal(self) -> None:
+        if self.opening == "blind":
+            self.deal_cards(self.dealt, HAND_SIZE)
         else:
-            self.play_card(self.to_move, move)
+            self.deal_cards(self.hands, HAND_SIZE)
+            self.look_at_hands()
 
-    # The opening.
+    @phase
+    def discarding(self, seat: Seat) -> Moves:
+        if self.opening == "blind":
+            return self.offer(self.discard_blind, self.dealt[seat].filled)
+        return self.offer(self.discard, self.hands[seat].cards)
 
-    def place_of(self, seat: int) -> int:
-        """0 for the seat after the dealer, up to 3 for the dealer."""
-        return (seat - self.dealer - 1) % SEATS
+    @phase
+    def playing(self, seat: Seat) -> Moves:
+        """Suits need not be followed."""
+        return self.offer(self.play, self.hands[seat].cards)
 
-    def place_in_deal(self, seat: int, move: int) -> int:
-        return (move - BLIND) * SEATS + self.place_of(seat)
+    # The tricks. `play` comes first so that its action numbers are the cards' own.
 
-    def card_named(self, seat: int, move: int) -> int:
-        return self.stock[self.place_in_deal(seat, move)] if move >= BLIND else move
-
-    def discard(self, seat: int, move: int) -> None:
-        card = self.card_named(seat, move)
-        self.show(seat, card)
-        self.discards[seat] = card
-        self.tallies[_ANGEL_DISCARDED] += card == ANGEL
-        self.discards_due -= 1
-        if self.discards_due:
-            self.to_move = self.seat_after(seat)
-        else:
-            self.lead_first()
-
-    def lead_first(self) -> None:
-        """The lowest discard leads, the Devil and the Angel not counting; of equal cards, the earlier."""
-        lowest = value_of(ANGEL)
-        for place in range(SEATS):
-            seat = (self.dealer + 1 + place) % SEATS
-            card = self.discards[seat]
-            if card < PIP_CARDS and value_of(card) < lowest:
-                lowest = value_of(card)
-                self.to_move = seat
-
-    # The tricks.
-
-    def play_card(self, seat: int, card: int) -> None:
-        self.show(seat, card)
-        if card == ANGEL:
-            self.angel_player = seat
+    @move
+    def play(self, seat: Seat, card: Card) -> None:
+        self.note(judgment_day=card == ANGEL)
         if self.takes_lead(card):
-            self.best_play = self.trick_size
-        self.trick[self.trick_size], self.trick_seats[self.trick_size] = card, seat
-        self.trick_size += 1
-        if self.top < self.bottom:
-            self.draw(seat)
-        if self.trick_size == self.trick_length():
+            self.best_play = self.trick.size
+        self.move_card(card, self.hands[seat], self.trick)
+        self.shown |= only(card)
+        if self.stock.size:
+            drawn = self.move_top(self.stock, self.hands[seat])
+            self.tell("draw", seat=seat)
+            self.whisper(seat, card=drawn)
+        if self.trick.size == self.trick_length():
             self.finish_trick()
         else:
-            self.pass_turn(self.seat_after(seat))
+            self.give_turn(self.seat_after(seat))
 
-    def takes_lead(self, card: int) -> bool:
-        """Whether the card would be taking the trick so far."""
-        if self.trick_size == 0:
+    def takes_lead(self, card: Card) -> bool:
+        """Whether the card would be taking the trick so far: the highest value does."""
+        if self.trick.size == 0:
             return True
-        return value_of(card) + self.tie_to_last > value_of(self.trick[self.best_play])
+        value, best = value_of(card), value_of(self.trick.card(self.best_play))
+        return value >= best if self.trick_tie == "last" else value > best
 
     def trick_length(self) -> int:
+        """The two cards that are left after nine tricks make a tenth."""
         return SEATS if self.tricks_done < FULL_TRICKS else 2
 
-    def draw(self, seat: int) -> None:
-        self.give(seat, self.take_from_stock())
-
-    def finish_trick(self) -> None:
-        trick, combination = self.trick, NOTHING
-        if self.trick_size == SEATS:
-            combination = best_combination(
-                trick[0], trick[1], trick[2], trick[3], self.two_pair_bonus, self.devil_suited
-            )
-            self.tallies[combination] += 1
-        points = bonus_for(combination, self.two_pair_bonus)
-        for place in range(self.trick_size):
-            points += value_of(trick[place])
-        winner = self.trick_seats[self.best_play]
-        self.points[winner] += points
-        self.tricks_won[winner] += 1
-        self.trick_size = 0
-        self.tricks_done += 1
-        if self.tricks_done < FULL_TRICKS + self.last_cards_played:
-            self.pass_turn(winner)
-        else:
-            self.settle_credits()
-            self.finish_round()
-
-    def pass_turn(self, seat: int) -> None:
+    def give_turn(self, seat: Seat) -> None:
         """To the seat or, if it has no card, the next that has one."""
-        while self.hand_sizes[seat] == 0:
+        while self.hands[seat].size == 0:
             seat = self.seat_after(seat)
         self.to_move = seat
 
-    # The end of a round.
+    def finish_trick(self) -> None:
+        winner = self.trick.seat(self.best_play)
+        self.tricks_done += 1
+        self.score_trick(winner, self.combination())
+        self.tell("trick", number=self.tricks_done, **itemise(self, list(self.trick)))
+        self.take_trick(winner, self.trick, self.taken)
+        if self.tricks_done < FULL_TRICKS + (self.last_cards == "played"):
+            self.give_turn(winner)
+        else:
+            self.settle_credits()
+            self.end_deal()
+
+    def combination(self) -> int:
+        """Only four cards make one."""
+        trick = self.trick
+        if trick.size < SEATS:
+            return NOTHING
+        return best_combination(self, trick.card(0), trick.card(1), trick.card(2), trick.card(3))
+
+    def score_trick(self, winner: Seat, combination: int) -> None:
+        self.points[winner] += sum(value_of(card) for card in self.trick) + bonus_for(self, combination)
+        self.tricks_won[winner] += 1
+
+    # The opening.
+
+    @move(numbered_like="play", during="discarding")
+    def discard(self, seat: Seat, card: Card) -> None:
+        self.note(place=None)
+        self.move_card(card, self.hands[seat], self.discards[seat])
+        self.finish_discard(seat)
+
+    @move(verb="discard")
+    def discard_blind(self, seat: Seat, place: Slot) -> None:
+        card = self.move_from_slot(self.dealt[seat], place, self.discards[seat])
+        self.note(type="discard", card=card)
+        self.finish_discard(seat)
+
+    def finish_discard(self, seat: Seat) -> None:
+        self.shown |= only(self.discards[seat].top())
+        if seat != self.dealer:
+            self.pass_turn()
+            return
+        if self.opening == "blind":
+            self.look_at_hands()
+        self.enter(self.playing)
+        self.to_move = self.first_leader()
+        self.tell("lead", seat=self.to_move, card=self.discards[self.to_move].top())
+
+    def look_at_hands(self) -> None:
+        self.tell("hand")
+        for seat in range(SEATS):
+            self.move_all(self.dealt[seat], self.hands[seat])
+            self.whisper(seat, cards=self.hands[seat])
+
+    def first_leader(self) -> Seat:
+        """The lowest discard leads, the Devil and the Angel not counting; of equal cards, the earlier."""
+        leader, seat = NO_SEAT, self.dealer
+        for _ in range(SEATS):
+            seat = self.seat_after(seat)
+            card = self.discards[seat].top()
+            is_lower = leader == NO_SEAT or value_of(card) < value_of(self.discards[leader].top())
+            if is_lower and card != DEVIL and card != ANGEL:
+                leader = seat
+        return leader
+
+    # Credits.
+
+    def round_points(self, seat: Seat) -> int:
+        return sum(self.points[member] for member in each(self.team_of(seat)))
 
     def settle_credits(self) -> None:
         """All who tie for most gain one and all who tie for fewest lose one, so four equal stay level."""
-        points = self.points
-        most = max(points[0], points[1], points[2], points[3])
-        fewest = min(points[0], points[1], points[2], points[3])
+        most = max(self.round_points(seat) for seat in range(SEATS))
+        fewest = min(self.round_points(seat) for seat in range(SEATS))
         for seat in range(SEATS):
-            self.scores[seat] += int(points[seat] == most) - int(points[seat] == fewest)
-        if self.angel_player >= 0:
-            self.tallies[_ANGEL_PLAYED_BY + self.place_of(self.angel_player)] += 1
-            self.tallies[_ANGEL_GAINED] += points[self.angel_player] == most > fewest
+            self.scores[seat] += int(self.round_points(seat) == most) - int(self.round_points(seat) == fewest)
+        self.note_result(points=self.points, tricks=[_as_listed(trick) for trick in self.told("trick")])
 
-    def finish_round(self) -> None:
-        self.deals_done += 1
+    def is_game_over(self) -> bool:
+        """Play goes on until one player has the target and leads alone, or the rounds run out."""
         leaders = self.leaders()
-        leads_alone = bits.count(leaders) == 1
-        if self.deals_done == self.max_rounds or (
-            leads_alone and self.scores[bits.lowest(leaders)] >= self.target
-        ):
-            self.to_move = OVER
-        else:
-            self.dealer = self.seat_after(self.dealer)
-            self.begin_deal()
+        leader = lowest(leaders)
+        has_won = leaders == self.team_of(leader) and self.scores[leader] >= self.target
+        return has_won or self.deals_done == self.max_rounds
 
-    # Cards.
+    # For players, bots and learners.
 
-    def give(self, seat: int, card: int) -> None:
-        self.hands[seat] |= 1 << card
-        self.hand_sizes[seat] += 1
+    def is_blind(self) -> bool:
+        """Whether the hands still lie face down."""
+        return self.is_in(self.discarding) and self.opening == "blind"
 
-    def show(self, seat: int, card: int) -> None:
-        self.hands[seat] ^= 1 << card
-        self.hand_sizes[seat] -= 1
-        self.shown |= 1 << card
+    def hand_size(self, seat: Seat) -> int:
+        return self.dealt[seat].size + self.hands[seat].size
 
-    def unseen_by(self, seat: int) -> int:
-        """The set of cards that the seat has not seen this round."""
-        return DECK & ~self.shown & ~(0 if seat == SPECTATOR or self.is_blind() else self.hands[seat])
+    def unseen_by(self, seat: Seat) -> CardSet:
+        return DECK & ~self.shown & ~(0 if seat == SPECTATOR else self.hands[seat].cards)
 
-    def reveal(self, seat: int, known: Self) -> None:
-        if seat != SPECTATOR and not self.is_blind():
-            known.hands[seat] = self.hands[seat]
+    def why_not(self, seat: Seat, verb: str, argument: int | None) -> str:
+        if not self.is_in(self.discarding):
+            return "the discards are over" if verb == "discard" else ""
+        if verb == "play":
+            return "each player discards a card before the first trick"
+        return f"the discard is blind, so name a card by its place, 1 to {HAND_SIZE}"
+
+    def bounds(self) -> Bounds:
+        return Bounds(moves=len(self.deck) * self.max_rounds, loss=self.max_rounds, gain=self.max_rounds)
 
 
-def set_up(options: AngelOptions, players: int) -> Angel:
-    state = Angel(
-        players=players,
-        target=options.target,
-        max_rounds=options.max_rounds,
-        opening_seen=options.opening == "seen",
-        tie_to_last=options.trick_tie == "last",
-        last_cards_played=options.last_cards == "played",
-        two_pair_bonus=options.two_pair_bonus,
-        devil_suited=options.devil_suited,
-    )
-    state.scores[:players] = [options.start_credits] * players
-    return state
-
-
-def move_limit(options: AngelOptions, players: int) -> int:
-    return BLIND + HAND_SIZE
+def _as_listed(trick: dict[str, object]) -> dict[str, object]:
+    return {key: value for key, value in trick.items() if key not in ("type", "move", "ends")}

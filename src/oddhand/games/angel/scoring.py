@@ -1,36 +1,71 @@
 """What Angel's cards and tricks are worth."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from oddhand.core import bits
-from oddhand.core.cards import NAMES, check_held, names_of, rank_of, suit_of
-from oddhand.core.errors import CardError
-from oddhand.games.angel.options import AngelOptions
+from typing_extensions import TypedDict
 
-DEVIL, ANGEL = NAMES.index("JS"), NAMES.index("QH")
-PIP_CARDS = 40
-DECK = (1 << PIP_CARDS) - 1 | 1 << DEVIL | 1 << ANGEL
+from oddhand.core.cards import check_held
+from oddhand.kit import (
+    HEARTS,
+    JACK,
+    QUEEN,
+    SPADES,
+    Card,
+    CardError,
+    card_of,
+    cards_of_suit,
+    first,
+    has,
+    lowest,
+    names_of,
+    only,
+    rank_of,
+    suit_of,
+)
 
-COMBINATIONS = ("none", "pair", "two_pairs", "three", "run", "flush", "straight_flush", "four")
+if TYPE_CHECKING:
+    from oddhand.games.angel.rules import Angel
+
+DEVIL, ANGEL = card_of(JACK, SPADES), card_of(QUEEN, HEARTS)
+PIP_CARDS = 40  # Ace to ten, which are the cards below this number.
+DECK = first(PIP_CARDS) | only(DEVIL) | only(ANGEL)
+DEVIL_VALUE, ANGEL_VALUE = 0, 15
+
+_BONUS_BY_NAME = {
+    "none": 0,
+    "pair": 20,
+    "two_pairs": 20,  # Unless the option two_pair_bonus says otherwise.
+    "three": 50,
+    "run": 50,
+    "flush": 50,
+    "straight_flush": 100,
+    "four": 100,
+}
+COMBINATIONS, BONUSES = tuple(_BONUS_BY_NAME), tuple(_BONUS_BY_NAME.values())
 NOTHING, PAIR, TWO_PAIRS, THREE, RUN, FLUSH, STRAIGHT_FLUSH, FOUR = range(len(COMBINATIONS))
 
 
-def value_of(card: int) -> int:
-    return 0 if card == DEVIL else 15 if card == ANGEL else rank_of(card)
+class TrickScore(TypedDict):
+    cards: list[str]
+    values: list[int]
+    pips: int
+    combination: str
+    bonus: int
+    points: int
 
 
-def bonus_for(combination: int, two_pair_bonus: int) -> int:
-    if combination >= STRAIGHT_FLUSH:
-        return 100
-    if combination >= THREE:
-        return 50
-    return two_pair_bonus if combination == TWO_PAIRS else 20 * combination
+def value_of(card: Card) -> int:
+    return DEVIL_VALUE if card == DEVIL else ANGEL_VALUE if card == ANGEL else rank_of(card)
 
 
-def best_combination(a: int, b: int, c: int, d: int, two_pair_bonus: int, devil_suited: bool) -> int:
+def bonus_for(rules: "Angel", combination: int) -> int:
+    return rules.two_pair_bonus if combination == TWO_PAIRS else BONUSES[combination]
+
+
+def best_combination(rules: "Angel", a: Card, b: Card, c: Card, d: Card) -> int:
     """The combination with the highest bonus that four cards make."""
-    cards = 1 << a | 1 << b | 1 << c | 1 << d
-    has_angel, has_devil = bits.has(cards, ANGEL), bits.has(cards, DEVIL)
+    cards = only(a) | only(b) | only(c) | only(d)
+    has_angel, has_devil = has(cards, ANGEL), has(cards, DEVIL)
     ra, rb, rc, rd = rank_of(a), rank_of(b), rank_of(c), rank_of(d)
     # Of the six ways to pick two cards, those that match: 1 in a pair, 2 in two pairs, 3 in three, 6 in four.
     matches = int(ra == rb) + int(ra == rc) + int(ra == rd) + int(rb == rc) + int(rb == rd) + int(rc == rd)
@@ -38,15 +73,14 @@ def best_combination(a: int, b: int, c: int, d: int, two_pair_bonus: int, devil_
         return FOUR
     if matches == 1 and has_angel:
         # She joins the pair, or pairs the odd card where that pays more. She cannot stand for the Devil.
-        return TWO_PAIRS if two_pair_bonus > bonus_for(THREE, 0) and not has_devil else THREE
+        return TWO_PAIRS if bonus_for(rules, TWO_PAIRS) > bonus_for(rules, THREE) and not has_devil else THREE
     if matches:
         return THREE if matches == 3 else TWO_PAIRS if matches == 2 else PAIR
 
     # The Angel takes whichever rank and suit are wanted, so only the other cards need to fit.
-    others = cards & ~(1 << ANGEL)
-    first = bits.lowest(others)
-    is_run = not has_devil and others >> 4 * (rank_of(first) + 3) == 0
-    is_flush = others & ~(0x111111111111 << suit_of(first)) == 0 and (devil_suited or not has_devil)
+    others = cards & ~only(ANGEL)
+    is_run = not has_devil and others < only(card_of(rank_of(lowest(others)) + 4, 0))
+    is_flush = others & ~cards_of_suit(suit_of(lowest(others))) == 0 and (rules.devil_suited or not has_devil)
     if is_run:
         return STRAIGHT_FLUSH if is_flush else RUN
     if is_flush:
@@ -54,13 +88,10 @@ def best_combination(a: int, b: int, c: int, d: int, two_pair_bonus: int, devil_
     return PAIR if has_angel else NOTHING
 
 
-def itemise(cards: list[int], two_pair_bonus: int, devil_suited: bool) -> dict[str, Any]:
-    """A trick's points and the reasons for them. Only four cards make a combination."""
-    combination = NOTHING
-    if len(cards) == 4:
-        combination = best_combination(cards[0], cards[1], cards[2], cards[3], two_pair_bonus, devil_suited)
-    values = [value_of(card) for card in cards]
-    bonus = bonus_for(combination, two_pair_bonus)
+def itemise(rules: "Angel", cards: list[Card]) -> TrickScore:
+    """A trick's points and the reasons for them."""
+    combination = best_combination(rules, *cards) if len(cards) == 4 else NOTHING
+    values, bonus = [value_of(card) for card in cards], bonus_for(rules, combination)
     return {
         "cards": names_of(cards),
         "values": values,
@@ -71,11 +102,9 @@ def itemise(cards: list[int], two_pair_bonus: int, devil_suited: bool) -> dict[s
     }
 
 
-def score_cards(cards: list[int], options: AngelOptions) -> dict[str, Any]:
+def score_cards(start: "Angel", cards: list[Card]) -> dict[str, Any]:
     if len(cards) not in (2, 4):
         raise CardError(f"An Angel trick is four cards, or two for the last; that is {len(cards)}.")
-    check_held(
-        cards, bits.listed(DECK), "Angel has one each of ace to ten, the Devil (JS) and the Angel (QH)"
-    )
-    items = itemise(cards, options.two_pair_bonus, options.devil_suited)
+    check_held(cards, start.deck, "Angel has one each of ace to ten, the Devil (JS) and the Angel (QH)")
+    items: dict[str, Any] = dict(itemise(start, cards))
     return {"score": items.pop("points"), **items}

@@ -4,7 +4,7 @@ from typing import Any
 
 from oddhand.core import bits
 from oddhand.core.cards import suit_of
-from oddhand.games.angel.rules import BLIND, SEATS, Angel
+from oddhand.games.angel.rules import SEATS, Angel
 from oddhand.games.angel.scoring import ANGEL, DEVIL, PIP_CARDS, best_combination, bonus_for, value_of
 
 # The tables that it learns at, each as often as it is listed.
@@ -15,6 +15,7 @@ TRAINING_TABLES: tuple[tuple[int, dict[str, Any]], ...] = (
     (SEATS, {"trick_tie": "last", "opening": "seen", "two_pair_bonus": 70, "devil_suited": False}),
 )
 FACTS = 14
+BLIND = ANGEL + 1  # The first move that discards without looking.
 _PIPS = (1 << PIP_CARDS) - 1
 _CLUBS = 0x1111111111
 _TENS = 0xF << 36
@@ -27,15 +28,15 @@ def training_points(state: Angel, seat: int) -> int:
 
 
 def distinct_moves(state: Angel) -> int:
-    return 1 << BLIND if state.is_blind() else state.hands[state.to_move]
+    return 1 << BLIND if state.is_blind() else state.hands[state.to_move].cards
 
 
 def outlook(state: Angel) -> Outlook:
     seat = state.to_move
     on_table = pips = 0
-    for place in range(state.trick_size):
-        on_table |= 1 << state.trick[place]
-        pips += value_of(state.trick[place])
+    for place in range(state.trick.size):
+        on_table |= 1 << state.trick.card(place)
+        pips += value_of(state.trick.card(place))
     most, fewest = 0, 1 << 20
     for other in range(SEATS):
         if other != seat:
@@ -46,13 +47,13 @@ def outlook(state: Angel) -> Outlook:
 def facts(state: Angel, shared: Outlook, card: int) -> tuple[int, ...]:
     unseen, on_table, pips, most, fewest = shared
     seat, value, height = state.to_move, value_of(card), _height(card)
-    kept, cards = state.hands[seat] ^ 1 << card, on_table | 1 << card
+    kept, cards = state.hands[seat].cards ^ 1 << card, on_table | 1 << card
     takes = int(state.takes_lead(card))
-    place = SEATS if state.discards_due else state.trick_size + SEATS - state.trick_length()
+    place = SEATS if state.is_in(state.discarding) else state.trick.size + SEATS - state.trick_length()
     role = 2 * place + takes
     stage = min(state.tricks_done // 3 + state.tricks_done // 8, 3)
-    holder = seat if takes else state.trick_seats[state.best_play]
-    threats = unseen & cards_beating(state, card if takes else state.trick[state.best_play])
+    holder = seat if takes else state.trick.seat(state.best_play)
+    threats = unseen & cards_beating(state, card if takes else state.trick.card(state.best_play))
     bonus = bonus_with(state, card)
     completing = cards_completing(cards) & unseen if place < SEATS - 1 else 0
     angel = 0 if bits.has(unseen, ANGEL) else 1 if bits.has(kept, ANGEL) else 2 + bits.has(cards, ANGEL)
@@ -67,9 +68,9 @@ def facts(state: Angel, shared: Outlook, card: int) -> tuple[int, ...]:
         role * 25
         + min(bits.count(completing & threats), 4) * 5
         + min(bits.count(completing & ~threats) + 1, 9) // 2,
-        role * 16 + pairs_up * 8 + is_suited * 4 + is_near * 2 + state.tie_to_last,
+        role * 16 + pairs_up * 8 + is_suited * 4 + is_near * 2 + int(state.trick_tie == "last"),
         role * 16 + angel * 4 + stage,
-        (state.tricks_done + state.last_cards_played) * 12 + height,
+        (state.tricks_done + int(state.last_cards == "played")) * 12 + height,
         stage * 42 + takes * 21 + _gap(state.points[seat] - most),
         stage * 42 + takes * 21 + _gap(state.points[seat] - fewest),
         (holder - seat) % SEATS * 42 + int(stage > 1) * 21 + _gap(state.points[holder] - most),
@@ -82,13 +83,10 @@ def facts(state: Angel, shared: Outlook, card: int) -> tuple[int, ...]:
 
 def bonus_with(state: Angel, card: int) -> int:
     """The bonus that the card makes as the fourth of a trick."""
-    if state.trick_size < SEATS - 1:
+    if state.trick.size < SEATS - 1:
         return 0
     trick = state.trick
-    combination = best_combination(
-        trick[0], trick[1], trick[2], card, state.two_pair_bonus, state.devil_suited
-    )
-    return bonus_for(combination, state.two_pair_bonus)
+    return bonus_for(state, best_combination(state, trick.card(0), trick.card(1), trick.card(2), card))
 
 
 def cards_from(value: int) -> int:
@@ -99,7 +97,7 @@ def cards_from(value: int) -> int:
 def cards_beating(state: Angel, card: int) -> int:
     if card == ANGEL:
         return 0
-    return cards_from(max(1, value_of(card) + 1 - state.tie_to_last)) | 1 << ANGEL
+    return cards_from(max(1, value_of(card) + 1 - int(state.trick_tie == "last"))) | 1 << ANGEL
 
 
 def cards_completing(cards: int) -> int:

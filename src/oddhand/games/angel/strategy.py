@@ -5,7 +5,8 @@ from typing import Any
 
 from oddhand.core.rng import Rng
 from oddhand.games.angel.casual import casual_move
-from oddhand.games.angel.rules import BLIND, SEATS, Angel
+from oddhand.games.angel.rules import SEATS, Angel
+from oddhand.games.angel.skill import BLIND
 from oddhand.games.network import moves_by_merit, skilled_move, weights_beside
 
 WEIGHTS = weights_beside(__file__)

@@ -1,31 +1,85 @@
-"""Angel's own fields of a view."""
+"""Angel's own fields of a view, and its events. docs/views.md says what each holds."""
 
-from typing import Any
+from typing import Literal, NotRequired
 
-from oddhand.core import bits
-from oddhand.core.cards import NAMES, name_of, names_of
-from oddhand.core.state import SPECTATOR
-from oddhand.games.angel.rules import Angel
-from oddhand.games.angel.scoring import itemise, value_of
+from typing_extensions import TypedDict
+
+from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
+from oddhand.games.angel.rules import SEATS, Angel
+from oddhand.games.angel.scoring import TrickScore, itemise, value_of
+from oddhand.kit import SPECTATOR, Seat, name_of, names_of
 
 
-def describe(known: Angel, seat: int, look: bool) -> dict[str, Any]:
-    hand = [] if seat == SPECTATOR else sorted(bits.listed(known.hands[seat]), key=value_of)
-    trick = known.trick[: known.trick_size]
+class Play(TypedDict):
+    seat: Seat
+    card: str | None
+    value: int
+
+
+class Fields(TypedDict):
+    step: Literal["discard", "play"]
+    blind: bool
+    hand: list[str]
+    hand_values: list[int]
+    hand_sizes: list[int]
+    stock: int
+    discards: list[str | None]
+    trick: list[Play]
+    trick_points: int
+    taking: Seat | None
+    tricks_done: int
+    tricks_won: list[int]
+    points: list[int]
+
+
+class HandEvent(Event):
+    type: Literal["hand"]
+    cards: NotRequired[list[str]]
+
+
+class CardEvent(MoveEvent):
+    type: Literal["discard", "lead", "play", "draw"]
+    card: NotRequired[str]
+    place: NotRequired[int | None]
+    judgment_day: NotRequired[bool]
+
+
+class TakenTrick(TrickScore):
+    number: int
+    seat: Seat
+    seats: list[Seat]
+
+
+class TrickEvent(Event, TakenTrick):
+    type: Literal["trick"]
+    ends: Literal["trick"]
+
+
+class RoundResult(ResultEvent):
+    tricks: list[TakenTrick]
+    points: list[int]
+
+
+AnyEvent = DealEvent | HandEvent | CardEvent | TrickEvent | RoundResult
+
+
+def describe(known: Angel, seat: Seat, look: bool) -> Fields:
+    hand = [] if seat == SPECTATOR else sorted(known.hands[seat], key=value_of)
+    trick = known.trick
     return {
-        "step": "discard" if known.discards_due else "play",
-        "blind": bool(known.is_blind()),
+        "step": "discard" if known.is_in(known.discarding) else "play",
+        "blind": known.is_blind(),
         "hand": names_of(hand),
         "hand_values": [value_of(card) for card in hand],
-        "hand_sizes": known.hand_sizes[:],
-        "stock": known.bottom - known.top,
-        "discards": [name_of(card) for card in known.discards],
+        "hand_sizes": [known.hand_size(other) for other in range(SEATS)],
+        "stock": known.stock.size,
+        "discards": [name_of(pile.top()) for pile in known.discards],
         "trick": [
-            {"seat": player, "card": NAMES[card], "value": value_of(card)}
-            for player, card in zip(known.trick_seats, trick, strict=False)
+            {"seat": trick.seat(index), "card": name_of(card), "value": value_of(card)}
+            for index, card in enumerate(trick)
         ],
-        "trick_points": itemise(trick, known.two_pair_bonus, known.devil_suited)["points"],
-        "taking": known.trick_seats[known.best_play] if trick else None,
+        "trick_points": itemise(known, list(trick))["points"],
+        "taking": trick.seat(known.best_play) if trick else None,
         "tricks_done": known.tricks_done,
         "tricks_won": known.tricks_won[:],
         "points": known.points[:],

@@ -1,21 +1,23 @@
 """Ten-card basketball, by Brady Bunkelman: build the highest-scoring ten cards."""
 
-from oddhand.core.spec import GameSpec
-from oddhand.games.basketball import history, options, rules, scoring, view
+from pathlib import Path
 
-SPEC = GameSpec(
-    name="basketball",
-    min_players=2,
-    max_players=10,
-    default_players=4,
-    options=options.BasketballOptions,
-    presets={"published": {}, "long": {"deals": 4}, "more_sets": {"unpaired_ranks": ["A", "K"]}},
-    one_deal={"deals": 1},
-    tallies=rules.TALLIES,
-    state=rules.Basketball,
-    narrator=history.NarratedBasketball,
-    set_up=rules.set_up,
-    move_limit=rules.move_limit,
-    describe=view.describe,
-    score_cards=scoring.score_cards,
-)
+from oddhand.games.basketball import casual, encoding, measures, scoring, view
+from oddhand.kit import Parts
+
+__all__ = ["Basketball"]
+
+
+class Basketball(measures.TalliedBasketball):
+    """The rules are in `rules.py`. Subclass this for a variant."""
+
+    parts = Parts(
+        view=view,
+        encoding=encoding,
+        casual=casual,
+        scorer=scoring,
+        odds=measures,
+        standing=measures,
+        web=Path(__file__).with_name("web"),
+        words=Path(__file__).with_name("words"),
+    )

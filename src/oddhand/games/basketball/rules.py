@@ -1,211 +1,192 @@
-"""The state of a game of Ten-card basketball, and its moves."""
+"""The rules of Ten-card basketball, in the order of the rule sheet."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Literal, Self
 
-from oddhand.core import bits
-from oddhand.core.cards import KING, NO_CARD, rank_of
-from oddhand.core.state import MOST_SEATS, OVER, State, public, public_row, secret_row
-from oddhand.games.basketball.options import BasketballOptions
-from oddhand.games.basketball.scoring import SLOTS, WORTH_ROW, unpaired_set, worth_table
+from pydantic import BeforeValidator
 
-DECK_SIZE = 52
+from oddhand.core.cards import RANKS, parse_ranks
+from oddhand.games.basketball.scoring import SLOTS, WORTH_ROW, add_card, count_of, itemise, worth_table
+from oddhand.kit import (
+    ACE,
+    JACK,
+    JOKER,
+    KING,
+    QUEEN,
+    STANDARD_DECK,
+    Bounds,
+    CardGame,
+    Moves,
+    PerSeat,
+    Pile,
+    Place,
+    Row,
+    Seat,
+    Slot,
+    each,
+    first,
+    hidden,
+    move,
+    name_of,
+    option,
+    phase,
+    public,
+)
+
 MOST_FOR_ONE_DECK = 4
-ALL_SLOTS = (1 << SLOTS) - 1
-TOP_ROW = (1 << SLOTS // 2) - 1
-LONGEST_PILE = 2 * DECK_SIZE - (MOST_FOR_ONE_DECK + 1) * SLOTS
-
-# A move is DRAW, or TAKE, SWAP or FLIP plus a slot from 0.
+TOP_ROW = first(SLOTS // 2)  # A set of slots.
+# The released action numbers: DRAW, or TAKE, SWAP or FLIP plus a slot from 0.
 TAKE, DRAW, SWAP, FLIP = 0, 10, 11, 21
 
-TALLIES = ("pairs", "threes", "fours", "five_or_more", "recycles")
-_RECYCLES = TALLIES.index("recycles")
 
+class Basketball(CardGame):
+    max_players = 10
+    deck = STANDARD_DECK * 2
+    presets = {"published": {}, "long": {"deals": 4}, "more_sets": {"unpaired_ranks": ["A", "K"]}}
+    tells_card_moves = False
 
-def add_card(counts: int, card: int) -> int:
-    """`counts` holds the number of cards of each rank in four bits."""
-    return counts + (1 << 4 * rank_of(card))
+    # By the size of the set, and by rank. Any other card counts its number.
+    set_points: ClassVar[Mapping[int, int]] = {4: 50, 3: 40, 2: 25}
+    card_points: ClassVar[Mapping[int, int]] = {KING: 25, ACE: 15, QUEEN: 10, JACK: 10}
 
+    deals: int = option(1, ge=1, le=100)
+    recycle: Literal["turn", "shuffle"] = option("turn")
+    unpaired_ranks: Annotated[tuple[str, ...], BeforeValidator(parse_ranks)] = option(
+        ("3", "4", "A", "K"), json_schema_extra={"items": {"type": "string", "enum": [*RANKS]}}
+    )
+    big_sets: Literal["greedy", "best"] = option("greedy")
 
-def count_of(counts: int, rank: int) -> int:
-    return counts >> 4 * rank & 15
-
-
-@dataclass(slots=True)
-class Basketball(State):
-    deals: int = public()
-    recycle_shuffles: bool = public()
-    unpaired_ranks: int = public()  # A set of ranks.
-    best_split: bool = public()
-    worth: list[int] = public_row((KING + 1) * WORTH_ROW)
-
-    stock: list[int] = secret_row(2 * DECK_SIZE, NO_CARD)
-    cards: list[int] = secret_row(MOST_SEATS * SLOTS, NO_CARD)  # At seat * SLOTS + slot.
-    face_down: list[int] = public_row(MOST_SEATS)  # Sets of slots.
-    pile: list[int] = public_row(LONGEST_PILE, NO_CARD)  # The discards, oldest first.
-    pile_size: int = public()
+    slots: PerSeat[Row] = hidden(size=SLOTS)
+    pile: Pile = public()
     recycled: bool = public()  # Whether the stock is made of earlier discards.
-    drawing: bool = public()  # Whether the seat on turn is looking at the top stock card.
+    unpaired: int = public(lasting=True)  # The set of ranks that never form a set.
+    worth: list[int] = public(size=(JOKER + 1) * WORTH_ROW, lasting=True)  # See `worth_table`.
+
+    # Set-up.
+
+    def set_up(self) -> None:
+        self.unpaired = sum(
+            1 << rank for rank in (JOKER, *(RANKS.index(name) + 1 for name in self.unpaired_ranks))
+        )
+        self.worth = worth_table(self)
 
     def deck_count(self) -> int:
         return 1 if self.players <= MOST_FOR_ONE_DECK else 2
 
-    def begin_deal(self) -> None:
-        for deck in range(self.deck_count()):
-            for card in range(DECK_SIZE):
-                self.stock[deck * DECK_SIZE + card] = card
+    def deck_size(self) -> int:
+        return len(self.deck) // 2 * self.deck_count()
+
+    def deal(self) -> None:
+        self.deal_cards(self.slots, SLOTS)
+        card = self.move_top(self.stock, self.pile)
+        self.note(card=card)
+        self.tell("look")
         for seat in range(self.players):
-            self.face_down[seat] = ALL_SLOTS
-        self.recycled = False
-        self.pile_size = 0
-        self.ask_for_deal(self.deck_count() * DECK_SIZE)
+            self.peek_slots(self.slots[seat], TOP_ROW)
+            self.whisper(seat, cards=[self.slots[seat].card(slot) for slot in each(TOP_ROW)])
 
-    def shuffled(self) -> None:
-        if not self.recycled:
-            self.deal_slots()
-        self.start_pile()
-        self.to_move = self.next_in_deal()
+    # A turn.
 
-    def deal_slots(self) -> None:
-        seat = self.dealer
-        for slot in range(SLOTS):
-            for _ in range(self.players):
-                seat = self.seat_after(seat)
-                self.cards[seat * SLOTS + slot] = self.take_from_stock()
+    @phase
+    def choosing(self, seat: Seat) -> Moves:
+        return self.offer(self.take, self.slots[seat].face_down) | self.offer(self.draw)
 
-    def start_pile(self) -> None:
-        self.pile[0] = self.take_from_stock()
-        self.pile_size = 1
+    @phase
+    def placing(self, seat: Seat) -> Moves:
+        """The seat is looking at the stock's top card."""
+        face_down = self.slots[seat].face_down
+        return self.offer(self.swap, face_down) | self.offer(self.flip, face_down)
 
-    def next_in_deal(self) -> int:
-        """Every turn opens one slot, so the turn is with the first seat that has the most face down."""
-        seat = first = self.seat_after(self.dealer)
-        fewest = bits.count(self.face_down[first])
-        for _ in range(self.players):
-            if bits.count(self.face_down[seat]) > fewest:
-                return seat
-            seat = self.seat_after(seat)
-        return first
+    @move
+    def take(self, seat: Seat, slot: Slot) -> None:
+        self.fill_slot(seat, slot, self.pile)
 
-    def choices(self) -> int:
-        slots = self.face_down[self.to_move]
-        return slots << SWAP | slots << FLIP if self.drawing else slots << TAKE | 1 << DRAW
+    @move
+    def draw(self, seat: Seat) -> None:
+        self.peek_top(seat, self.stock)
+        self.whisper(seat, card=self.stock.top())
+        self.enter(self.placing)
 
-    def apply(self, move: int) -> None:
-        seat = self.to_move
-        if move == DRAW:
-            self.drawing = True
-            return
-        if move < DRAW:
-            slot = move - TAKE
-            self.pile_size -= 1
-            self.replace(seat, slot, self.pile[self.pile_size])
-        elif move < FLIP:
-            slot = move - SWAP
-            self.replace(seat, slot, self.take_from_stock())
-        else:
-            slot = move - FLIP
-            self.discard(self.take_from_stock())
-        self.face_down[seat] ^= 1 << slot
-        self.drawing = False
-        self.finish_turn(seat, slot, move)
+    @move
+    def swap(self, seat: Seat, slot: Slot) -> None:
+        self.fill_slot(seat, slot, self.stock)
 
-    def replace(self, seat: int, slot: int, card: int) -> None:
-        self.discard(self.cards[seat * SLOTS + slot])
-        self.cards[seat * SLOTS + slot] = card
+    @move
+    def flip(self, seat: Seat, slot: Slot) -> None:
+        self.move_top(self.stock, self.pile)
+        self.finish_turn(seat, slot)
 
-    def discard(self, card: int) -> None:
-        self.pile[self.pile_size] = card
-        self.pile_size += 1
+    def fill_slot(self, seat: Seat, slot: Slot, source: Place) -> None:
+        self.replace_slot(self.slots[seat], slot, source, self.pile)
+        self.finish_turn(seat, slot)
 
-    def finish_turn(self, seat: int, slot: int, move: int) -> None:
-        self.to_move = self.seat_after(seat)
-        if self.face_down[self.to_move] == 0:
+    def finish_turn(self, seat: Seat, slot: Slot) -> None:
+        """Every turn opens one slot, so every player has exactly ten turns."""
+        self.turn_up(self.slots[seat], slot)
+        self.note(card=self.slots[seat].card(slot), discarded=name_of(self.pile.top()))
+        self.enter(self.choosing)
+        self.pass_turn()
+        if self.slots[self.to_move].face_down == 0:
             self.score_hands()
-            self.finish_deal()
-        elif self.top == self.bottom:
-            self.recycle()
+            self.end_deal()
+        elif self.stock.size == 0:
+            self.recycle_pile()
 
-    def recycle(self) -> None:
+    def recycle_pile(self) -> None:
         """The discard pile becomes the stock, its oldest card on top unless it is shuffled."""
-        for place in range(self.pile_size):
-            self.stock[place] = self.pile[place]
-        self.top, self.bottom = 0, self.pile_size
-        self.pile_size = 0
+        self.move_all(self.pile, self.stock)
         self.recycled = True
-        self.tallies[_RECYCLES] += 1
-        if self.recycle_shuffles:
-            self.ask_for_shuffle(self.top, self.bottom)
+        if self.recycle == "shuffle":
+            self.shuffle_stock()
         else:
-            self.start_pile()
+            self.after_shuffle()
+
+    def after_shuffle(self) -> None:
+        card = self.move_top(self.stock, self.pile)
+        self.tell("recycle", shuffled=self.recycle == "shuffle", card=card)
+
+    # Scoring.
 
     def score_hands(self) -> None:
         for seat in range(self.players):
-            counts = self.rank_counts(seat, ALL_SLOTS)
-            self.scores[seat] += self.points_of(counts)
-            for rank in range(1, KING + 1):
-                count = 0 if bits.has(self.unpaired_ranks, rank) else count_of(counts, rank)
-                self.tallies[min(max(count, 2), 5) - 2] += count >= 2
+            self.score_hand(seat, self.rank_counts(seat, first(SLOTS)))
+            self.note_result(hands=[itemise(self, list(self.slots[seat]))])
 
-    def finish_deal(self) -> None:
-        self.deals_done += 1
-        if self.deals_done == self.deals:
-            self.to_move = OVER
-        else:
-            self.dealer = self.seat_after(self.dealer)
-            self.begin_deal()
+    def score_hand(self, seat: Seat, counts: int) -> None:
+        for rank in range(1, JOKER + 1):
+            self.scores[seat] += self.worth[rank * WORTH_ROW + count_of(counts, rank)]
 
-    # What cards are worth.
-
-    def rank_counts(self, seat: int, slots: int) -> int:
+    def rank_counts(self, seat: Seat, slots: int) -> int:
+        """The cards in a set of the seat's slots, counted by rank as `add_card` does."""
         counts = 0
-        for slot in range(SLOTS):
-            if bits.has(slots, slot):
-                counts = add_card(counts, self.cards[seat * SLOTS + slot])
+        for slot in each(slots):
+            counts = add_card(counts, self.slots[seat].cells[slot])
         return counts
-
-    def points_of(self, counts: int) -> int:
-        points = 0
-        for rank in range(1, KING + 1):
-            points += self.worth[rank * WORTH_ROW + count_of(counts, rank)]
-        return points
 
     def gain(self, counts: int, rank: int) -> int:
         """What one more card of the rank would add."""
-        place = rank * WORTH_ROW + count_of(counts, rank)
-        return self.worth[place + 1] - self.worth[place]
+        index = rank * WORTH_ROW + count_of(counts, rank)
+        return self.worth[index + 1] - self.worth[index]
 
-    # What a seat knows.
+    # For players, bots and learners.
 
-    def slots_seen(self, owner: int, viewer: int) -> int:
-        return ALL_SLOTS & ~self.face_down[owner] | (TOP_ROW if owner == viewer else 0)
+    def is_drawing(self) -> bool:
+        return self.is_in(self.placing)
 
-    def reveal(self, seat: int, known: Self) -> None:
-        if self.pile_size or self.recycled:  # Otherwise the cards are not yet dealt.
-            for owner in range(self.players):
-                for slot in bits.listed(self.slots_seen(owner, seat)):
-                    known.cards[owner * SLOTS + slot] = self.cards[owner * SLOTS + slot]
-        unseen_from = self.top
-        if self.drawing and seat == self.to_move:
-            known.stock[self.top] = self.stock[self.top]
-            unseen_from += 1
+    def recall(self, seat: Seat, known: Self) -> None:
+        """Everyone saw the cards of a recycled stock, and knows their order unless they were shuffled."""
         if self.recycled:
-            # Everyone saw these cards discarded, and saw their order unless they were shuffled.
-            rest = self.stock[unseen_from : self.bottom]
-            known.stock[unseen_from : self.bottom] = sorted(rest) if self.recycle_shuffles else rest
+            unseen = self.stock.size - (self.is_drawing() and seat == self.to_move)
+            cards = self.stock.cells[:unseen]
+            known.stock.cells[:unseen] = sorted(cards, reverse=True) if self.recycle == "shuffle" else cards
 
+    def why_not(self, seat: Seat, verb: str, argument: int | None) -> str:
+        if self.is_drawing() and verb in ("take", "draw"):
+            return "a card has been drawn, so swap it in or flip a slot"
+        if not self.is_drawing() and verb in ("swap", "flip"):
+            return f"draw a card before you {verb}"
+        return "" if argument is None else f"slot {argument + 1} is already face up"
 
-def set_up(options: BasketballOptions, players: int) -> Basketball:
-    unpaired_ranks, best_split = unpaired_set(options), options.big_sets == "best"
-    return Basketball(
-        players=players,
-        deals=options.deals,
-        recycle_shuffles=options.recycle == "shuffle",
-        unpaired_ranks=unpaired_ranks,
-        best_split=best_split,
-        worth=list(worth_table(unpaired_ranks, best_split)),
-    )
-
-
-def move_limit(options: BasketballOptions, players: int) -> int:
-    return FLIP + SLOTS
+    def bounds(self) -> Bounds:
+        best_hand = SLOTS * max(self.card_points.values())
+        return Bounds(moves=2 * SLOTS * self.players * self.deals, loss=0, gain=best_hand * self.deals)

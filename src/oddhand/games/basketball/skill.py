@@ -5,17 +5,14 @@ from typing import Any
 from oddhand.core import bits
 from oddhand.core.cards import NO_CARD, rank_of
 from oddhand.games.basketball.rules import (
-    ALL_SLOTS,
     DRAW,
     FLIP,
     SWAP,
     TAKE,
     TOP_ROW,
     Basketball,
-    add_card,
-    count_of,
 )
-from oddhand.games.basketball.scoring import SLOTS
+from oddhand.games.basketball.scoring import SLOTS, add_card, count_of
 
 # The tables that it learns at, each as often as it is listed.
 TRAINING_TABLES: tuple[tuple[int, dict[str, Any]], ...] = (
@@ -41,33 +38,33 @@ def training_points(state: Basketball, seat: int) -> int:
 
 
 def distinct_moves(state: Basketball) -> int:
-    down = state.face_down[state.to_move]
+    down = state.slots[state.to_move].face_down
     unknown = down & ~TOP_ROW
     slots = down & TOP_ROW | unknown & -unknown
-    return slots << SWAP | slots << FLIP if state.drawing else slots << TAKE | 1 << DRAW
+    return slots << SWAP | slots << FLIP if state.is_drawing() else slots << TAKE | 1 << DRAW
 
 
 def outlook(state: Basketball) -> Outlook:
     """Counts by rank: the seat's own, the next seat's open cards, those out of reach, those going round."""
     seat, follower = state.to_move, state.seat_after(state.to_move)
-    own = state.rank_counts(seat, state.slots_seen(seat, seat))
+    own = state.rank_counts(seat, state.slots[seat].seen_by(seat))
     followers = locked = circling = 0
     for other in range(state.players):
         if other != seat:
-            counts, up = 0, ALL_SLOTS & ~state.face_down[other]
+            counts, up = 0, state.slots[other].face_up()
             while up:
-                counts = add_card(counts, state.cards[other * SLOTS + bits.lowest(up)])
+                counts = add_card(counts, state.slots[other].cells[bits.lowest(up)])
                 up &= up - 1
             locked += counts
             followers = counts if other == follower else followers
-    for place in range(state.pile_size):
-        circling = add_card(circling, state.pile[place])
-    for place in range(state.top, state.bottom if state.recycled else state.top + state.drawing):
-        circling = add_card(circling, state.stock[place])
+    for place in range(state.pile.size):
+        circling = add_card(circling, state.pile.cells[place])
+    for place in range(0 if state.recycled else state.stock.size - state.is_drawing(), state.stock.size):
+        circling = add_card(circling, state.stock.cells[place])
     keepers, least = 0, _GRADES - 1
     for slot in range(SLOTS // 2):
-        if bits.has(state.face_down[seat], slot):
-            card = state.cards[seat * SLOTS + slot]
+        if bits.has(state.slots[seat].face_down, slot):
+            card = state.slots[seat].cells[slot]
             grade = _grade(state, own - add_card(0, card), card)
             keepers += 2 * grade >= _KEEPER
             least = min(least, grade)
@@ -79,16 +76,16 @@ def facts(state: Basketball, shared: Outlook, move: int) -> tuple[int, ...]:
     seat = state.to_move
     kind = _TAKING if move < DRAW else _DRAWING if move == DRAW else _SWAPPING if move < FLIP else _FLIPPING
     slot = move if kind == _TAKING else (move - SWAP) % SLOTS
-    held = state.cards[seat * SLOTS + slot] if kind != _DRAWING and slot < SLOTS // 2 else NO_CARD
-    offered = state.pile[state.pile_size - 1] if kind == _TAKING else card_to_come(state, 0)
+    held = state.slots[seat].cells[slot] if kind != _DRAWING and slot < SLOTS // 2 else NO_CARD
+    offered = state.pile.top() if kind == _TAKING else card_to_come(state, 0)
     others = own if held == NO_CARD else own - add_card(0, held)
     after = own if kind == _FLIPPING or offered == NO_CARD else add_card(others, offered)
     discarded = offered if kind == _FLIPPING else held
     draws = int(kind != _TAKING)
-    turns = bits.count(state.face_down[seat])
-    unknown = bits.count(state.face_down[seat] & ~TOP_ROW)
+    turns = bits.count(state.slots[seat].face_down)
+    unknown = bits.count(state.slots[seat].face_down & ~TOP_ROW)
     stage = turns // 3
-    is_last_round = int(state.face_down[state.seat_after(seat)] == 0)
+    is_last_round = int(state.slots[state.seat_after(seat)].face_down == 0)
     # If everyone else draws, this is the card that the seat draws next.
     mine_next = card_to_come(state, draws + state.players - 1) if turns > 1 else NO_CARD
     return (
@@ -115,13 +112,12 @@ def facts(state: Basketball, shared: Outlook, move: int) -> tuple[int, ...]:
 
 def card_to_come(state: Basketball, draws: int) -> int:
     """The stock's top card after so many more draws, if the seat on turn can know it."""
-    place = state.top + draws
-    if place < state.bottom:
-        is_known = (state.recycled and not state.recycle_shuffles) or (state.drawing and draws == 0)
-        return state.stock[place] if is_known else NO_CARD
+    if draws < state.stock.size:
+        is_known = (state.recycled and state.recycle == "turn") or (state.is_drawing() and draws == 0)
+        return state.stock.cells[state.stock.size - 1 - draws] if is_known else NO_CARD
     # The pile is turned over by then, and its oldest card starts the next one. Its top card may yet be taken.
-    place += 1 - state.bottom
-    return state.pile[place] if place < state.pile_size - 1 and not state.recycle_shuffles else NO_CARD
+    place = draws + 1 - state.stock.size
+    return state.pile.cells[place] if place < state.pile.size - 1 and state.recycle == "turn" else NO_CARD
 
 
 def hidden_of(state: Basketball, shared: Outlook, rank: int) -> int:
@@ -141,7 +137,7 @@ def _prospects(state: Basketball, shared: Outlook, counts: int, card: int) -> in
     if card == NO_CARD:
         return 63
     rank = rank_of(card)
-    if bits.has(state.unpaired_ranks, rank):
+    if bits.has(state.unpaired, rank):
         return 62
     hidden, circling = hidden_of(state, shared, rank), count_of(shared[3], rank)
     return min(count_of(counts, rank), 3) * 15 + min(hidden, 4) * 3 + min(circling, 2)

@@ -29,14 +29,14 @@ def slot_of(move: int) -> int:
 
 def rank_in(known: Basketball, slot: int) -> int:
     """The rank in a face-down slot of the seat on turn, or 0 if it has not seen it."""
-    return rank_of(known.cards[known.to_move * SLOTS + slot]) if bits.has(TOP_ROW, slot) else 0
+    return rank_of(known.slots[known.to_move].cells[slot]) if bits.has(TOP_ROW, slot) else 0
 
 
 def same_as(known: Basketball, move: int) -> int:
     """Suits do not matter, and unseen cards are all alike."""
     if move == DRAW:
         return move
-    slot, down = slot_of(move), bits.listed(known.face_down[known.to_move])
+    slot, down = slot_of(move), bits.listed(known.slots[known.to_move].face_down)
     return move - slot + next(other for other in down if rank_in(known, other) == rank_in(known, slot))
 
 
@@ -47,29 +47,6 @@ def candidates(known: Basketball) -> list[int]:
 
 def rollout_move(state: Basketball, skilled: bool, rng: Rng) -> int:
     return skilled_move(state, WEIGHTS) if skilled else casual_move(state, rng)
-
-
-def shuffle_undealt(state: Basketball, rng: Rng) -> None:
-    """Nobody has seen the face-down cards of the bottom rows, or a first stock."""
-    first = state.top + state.drawing
-    if state.recycle_shuffles or not state.recycled:
-        rng.shuffle(state.stock, first, state.bottom)
-    # The same shuffle goes on through the slots. Spare places in the stock's row list those it has reached.
-    in_stock = 0 if state.recycled else state.bottom - first
-    spare, reached = state.bottom if state.recycled else 0, 0
-    for owner in range(state.players):
-        hidden = state.face_down[owner] & ~TOP_ROW
-        while hidden:
-            here = state.stock[spare + reached] = owner * SLOTS + bits.lowest(hidden)
-            hidden &= hidden - 1
-            reached += 1
-            other = rng.below(in_stock + reached) - in_stock
-            if other < 0:
-                there = state.bottom + other
-                state.cards[here], state.stock[there] = state.stock[there], state.cards[here]
-            else:
-                there = state.stock[spare + other]
-                state.cards[here], state.cards[there] = state.cards[there], state.cards[here]
 
 
 def deals_ahead(state: Basketball) -> int:
@@ -83,7 +60,7 @@ def write_chances(state: Basketball, chances: Any) -> None:
 
 def soften(state: Basketball, start: Basketball, chances: Any) -> None:
     """The blur is small beside the luck still to come, and there is none on a seat's last turn."""
-    later_turns = bits.count(start.face_down[start.to_move]) - 1
+    later_turns = bits.count(start.slots[start.to_move].face_down) - 1
     if state.to_move == OVER and later_turns:
         _share_by_score(state, _BLUR_A_TURN * later_turns, chances)
 

@@ -1,48 +1,86 @@
-"""Basketball's own fields of a view."""
+"""Basketball's own fields of a view, and its events. docs/views.md says what each holds."""
 
-from functools import lru_cache
-from typing import Any
+from typing import Literal, NotRequired
 
-from oddhand.core import bits
-from oddhand.core.cards import NO_CARD, name_of, names_of
-from oddhand.core.state import SPECTATOR
-from oddhand.games.basketball.rules import ALL_SLOTS, Basketball
-from oddhand.games.basketball.scoring import SLOTS, itemise
+from typing_extensions import TypedDict
+
+from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
+from oddhand.games.basketball.rules import Basketball
+from oddhand.games.basketball.scoring import SLOTS, WORTH_ROW, HandScore, Item, itemise
+from oddhand.kit import NO_CARD, SPECTATOR, Card, Seat, has, name_of, names_of, rank_of
 
 
-def describe(known: Basketball, seat: int, look: bool) -> dict[str, Any]:
-    owners = range(known.players)
-    face_up = [[not down >> slot & 1 for slot in range(SLOTS)] for down in known.face_down[: known.players]]
-    showing = [_cards(known, owner, SPECTATOR) for owner in owners]
+class Fields(TypedDict):
+    step: Literal["turn", "place"]
+    slots: list[list[str | None]]
+    face_up: list[list[bool]]
+    showing: list[int]
+    known_points: int | None
+    known_items: list[Item]
+    drawn: str | None
+    pile: list[str]
+    stock: int
+
+
+class Deal(DealEvent):
+    card: str
+
+
+class LookEvent(Event):
+    type: Literal["look"]
+    cards: NotRequired[list[str]]
+
+
+class DrawEvent(MoveEvent):
+    type: Literal["draw"]
+    card: NotRequired[str]
+
+
+class SlotEvent(MoveEvent):
+    type: Literal["take", "swap", "flip"]
+    slot: int
+    card: str
+    discarded: str
+
+
+class RecycleEvent(Event):
+    type: Literal["recycle"]
+    shuffled: bool
+    card: str
+
+
+class DealResult(ResultEvent):
+    hands: list[HandScore]
+
+
+AnyEvent = Deal | LookEvent | DrawEvent | SlotEvent | RecycleEvent | DealResult
+
+
+def describe(known: Basketball, seat: Seat, look: bool) -> Fields:
+    face_up = [[not has(row.face_down, slot) for slot in range(SLOTS)] for row in known.slots]
+    showing = [
+        [card if is_up else NO_CARD for card, is_up in zip(row.cells, ups, strict=True)]
+        for row, ups in zip(known.slots, face_up, strict=True)
+    ]
     slots, own = showing[:], None
-    is_drawer = bool(known.drawing) and seat == known.to_move
+    is_drawer = known.is_drawing() and seat == known.to_move
     if seat != SPECTATOR:
-        has_moved = known.face_down[seat] != ALL_SLOTS or is_drawer
-        slots[seat] = _cards(known, seat, seat if look or not has_moved else SPECTATOR)
-        own = itemise(
-            [card for card in slots[seat] if card != NO_CARD], known.unpaired_ranks, known.best_split
-        )
+        has_moved = known.slots[seat].face_up() or is_drawer
+        slots[seat] = known.slots[seat].cells if look or not has_moved else showing[seat]
+        own = itemise(known, [card for card in slots[seat] if card != NO_CARD])
     return {
-        "step": "place" if known.drawing else "turn",
+        "step": "place" if known.is_drawing() else "turn",
         "slots": [[name_of(card) for card in cards] for cards in slots],
-        "face_up": face_up,
-        "showing": [_points(cards, known.unpaired_ranks, known.best_split) for cards in showing],
+        "face_up": face_up if known.slots[0].size else [[False] * SLOTS for _ in face_up],
+        "showing": [_points(known, cards) for cards in showing],
         "known_points": own["points"] if own else None,
         "known_items": own["items"] if own else [],
-        "drawn": name_of(known.stock[known.top]) if is_drawer else None,
-        "pile": names_of(known.pile[: known.pile_size]),
-        "stock": known.bottom - known.top - known.drawing,
+        "drawn": name_of(known.stock.top()) if is_drawer else None,
+        "pile": names_of(known.pile),
+        "stock": known.stock.size - known.is_drawing(),
     }
 
 
-def _cards(known: Basketball, owner: int, viewer: int) -> tuple[int, ...]:
-    cards = [NO_CARD] * SLOTS
-    for slot in bits.listed(known.slots_seen(owner, viewer)):
-        cards[slot] = known.cards[owner * SLOTS + slot]
-    return tuple(cards)
-
-
-@lru_cache(maxsize=8192)
-def _points(cards: tuple[int, ...], unpaired_ranks: int, best_split: bool) -> Any:
-    """Cached, as every seat's view scores every hand, and a turn changes only one."""
-    return itemise([card for card in cards if card != NO_CARD], unpaired_ranks, best_split)["points"]
+def _points(known: Basketball, cards: list[Card]) -> int:
+    ranks = [rank_of(card) for card in cards if card != NO_CARD]
+    return sum(known.worth[rank * WORTH_ROW + ranks.count(rank)] for rank in set(ranks))

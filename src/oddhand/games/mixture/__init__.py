@@ -1,21 +1,23 @@
 """Mixture: a betting game for chips, in which the highest sum of four cards takes the pot."""
 
-from oddhand.core.spec import GameSpec
-from oddhand.games.mixture import history, options, rules, scoring, view
+from pathlib import Path
 
-SPEC = GameSpec(
-    name="mixture",
-    min_players=2,
-    max_players=9,
-    default_players=4,
-    options=options.MixtureOptions,
-    presets={"short": {"deals": 3}, "published": {}, "friendly": {"max_bet": 5, "max_redeals": 0}},
-    one_deal={"deals": 1},
-    tallies=rules.TALLIES,
-    state=rules.Mixture,
-    narrator=history.NarratedMixture,
-    set_up=rules.set_up,
-    move_limit=rules.move_limit,
-    describe=view.describe,
-    score_cards=scoring.score_cards,
-)
+from oddhand.games.mixture import casual, encoding, measures, pot, view
+from oddhand.kit import Parts
+
+__all__ = ["Mixture"]
+
+
+class Mixture(measures.TalliedMixture):
+    """The rules are in `rules.py` and `pot.py`. Subclass this for a variant."""
+
+    parts = Parts(
+        view=view,
+        encoding=encoding,
+        casual=casual,
+        scorer=pot,
+        odds=measures,
+        standing=measures,
+        web=Path(__file__).with_name("web"),
+        words=Path(__file__).with_name("words"),
+    )

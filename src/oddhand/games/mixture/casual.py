@@ -1,11 +1,9 @@
 """Rules of thumb for Mixture. They read only what the seat on turn knows."""
 
-from oddhand.core import bits
-from oddhand.core.cards import rank_of
-from oddhand.core.rng import Rng
 from oddhand.games.mixture import rules
+from oddhand.games.mixture.pot import hand_sum
 from oddhand.games.mixture.rules import BET, Mixture
-from oddhand.games.mixture.scoring import hand_sum
+from oddhand.kit import CardSet, Rng, count, lowest, rank_of
 
 _LOWEST_KEPT = 6
 _WORTH_PLAYING = 28
@@ -15,30 +13,30 @@ _WORTH_RAISING = 30
 
 def casual_move(state: Mixture, rng: Rng) -> int:
     """Throw low cards, play a good sum, and pay more to stay the better it is."""
-    hand, held = state.hands[state.to_move], state.scores[state.to_move]
-    if state.step == rules.FIRST:
-        low = _low_places(hand)
+    hand, held = state.hands[state.to_move].cards, state.scores[state.to_move]
+    if state.phase == rules.FIRST:
+        low = _low_positions(hand)
         return rules.PASS_CARDS + low if low else rules.BASTA + min(1, held)
-    if state.step == rules.EXCHANGE_STEP:
-        return rules.EXCHANGE + _low_places(hand)
+    if state.phase == rules.EXCHANGE_STEP:
+        return rules.EXCHANGE + _low_positions(hand)
     total = hand_sum(hand)
-    if state.step == rules.BETTING:
+    if state.phase == rules.BETTING:
         return _bet(state, total, held)
     if state.all_passed_to_dealer():
         return rules.REDEAL if total < _WORTH_PLAYING and state.is_legal(rules.REDEAL) else rules.FORCE
     start, stop = state.amounts()
     if total >= _WORTH_PLAYING:
         return min(start + 1, stop - 1)
-    avoids_lone_payment = state.to_move == state.dealer and bits.count(state.playing) == 1
+    avoids_lone_payment = state.to_move == state.dealer and count(state.playing) == 1
     return start if avoids_lone_payment else rules.PASS
 
 
-def _low_places(hand: int) -> int:
-    places = 0
-    while hand and rank_of(bits.lowest(hand)) < _LOWEST_KEPT:
-        places = places << 1 | 1
+def _low_positions(hand: CardSet) -> int:
+    positions = 0
+    while hand and rank_of(lowest(hand)) < _LOWEST_KEPT:
+        positions = positions << 1 | 1
         hand &= hand - 1
-    return places
+    return positions
 
 
 def _bet(state: Mixture, total: int, held: int) -> int:

@@ -1,16 +1,15 @@
 """What a move does, in words."""
 
-from typing import Any
-
 from oddhand.core import bits
 from oddhand.core.cards import rank_of
+from oddhand.core.moves import cards_at
 from oddhand.core.view import View
 from oddhand.games.mixture import rules
 from oddhand.games.mixture.mind.features import safe_lead, winnable_pot
 from oddhand.games.mixture.mind.lookahead import Lookahead
 from oddhand.games.mixture.mind.menu import richest_rival
-from oddhand.games.mixture.rules import BET, PLAY, Mixture, cards_at
-from oddhand.games.mixture.scoring import DECK_SIZE, hand_sum
+from oddhand.games.mixture.pot import hand_sum
+from oddhand.games.mixture.rules import BET, PLAY, Mixture
 
 Values = dict[str, int | str]
 
@@ -19,26 +18,26 @@ _GUESSES = 512
 _BLUFF_BELOW, _VALUE_FROM = 30, 60
 
 
-def explain(known: Mixture, move: int, view: View, tools: Any) -> tuple[str, Values]:
-    if known.step == rules.BETTING:
-        name, values = _about_bet(known, move, _percent_best(known, view, tools))
-    elif known.step == rules.SECOND:
+def explain(known: Mixture, move: int, view: View) -> tuple[str, Values]:
+    if known.phase == rules.BETTING:
+        name, values = _about_bet(known, move, _percent_best(known, view))
+    elif known.phase == rules.SECOND:
         name, values = _about_announcement(known, move)
     else:
         name, values = _about_discard(known, move)
-    return f"mixture.coach.{name}", {"sum": hand_sum(known.hands[known.to_move]), **values}
+    return f"mixture.coach.{name}", {"sum": hand_sum(known.hands[known.to_move].cards), **values}
 
 
 def _unseen_ranks(known: Mixture) -> list[int]:
-    met = known.hands[known.to_move] | known.passed_cards[known.to_move]
-    return [rank_of(card) for card in range(DECK_SIZE) if not bits.has(met, card)]
+    met = known.hands[known.to_move].cards | known.passed_cards[known.to_move]
+    return [rank_of(card) for card in known.deck if not bits.has(met, card)]
 
 
 def _about_discard(known: Mixture, move: int) -> tuple[str, Values]:
     if move <= rules.PASS_CARDS:
         return "basta", {"count": move - rules.BASTA}
-    hand, unseen = known.hands[known.to_move], _unseen_ranks(known)
-    thrown = cards_at(hand, move - (rules.PASS_CARDS if known.step == rules.FIRST else rules.EXCHANGE))
+    hand, unseen = known.hands[known.to_move].cards, _unseen_ranks(known)
+    thrown = cards_at(hand, move - (rules.PASS_CARDS if known.phase == rules.FIRST else rules.EXCHANGE))
     count, worth = bits.count(thrown), hand_sum(thrown)
     if count == 0:
         return "keeps_all", {}
@@ -62,8 +61,10 @@ def _about_announcement(known: Mixture, move: int) -> tuple[str, Values]:
     if move == rules.PASS:
         unseen = _unseen_ranks(known)
         average = sum(unseen) / len(unseen)
-        after = round(sum(max(average, rank_of(card)) for card in bits.listed(known.hands[seat])))
-        return ("passes", {"after": after}) if after > hand_sum(known.hands[seat]) else ("passes_high", {})
+        after = round(sum(max(average, rank_of(card)) for card in bits.listed(known.hands[seat].cards)))
+        return (
+            ("passes", {"after": after}) if after > hand_sum(known.hands[seat].cards) else ("passes_high", {})
+        )
     if known.playing == 0:
         return "plays_first", {
             "price": move - PLAY,
@@ -72,10 +73,10 @@ def _about_announcement(known: Mixture, move: int) -> tuple[str, Values]:
     return "plays", {"price": move - PLAY}
 
 
-def _percent_best(known: Mixture, view: View, tools: Any) -> int:
+def _percent_best(known: Mixture, view: View) -> int:
     """How often the hand is the best of those still in, a tie counting half. To the nearest five."""
-    total = hand_sum(known.hands[known.to_move])
-    to_beat = Lookahead(known, view, known.to_move, 0, tools).sums_to_beat(_GUESSES)
+    total = hand_sum(known.hands[known.to_move].cards)
+    to_beat = Lookahead(known, view, known.to_move, 0).sums_to_beat(_GUESSES)
     return 5 * round(10 * float((to_beat < total).mean() + (to_beat <= total).mean()))
 
 

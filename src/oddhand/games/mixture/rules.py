@@ -1,336 +1,396 @@
-"""The state of a match of Mixture, and its moves."""
+"""The rules of Mixture, in the order of the rule sheet."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import Literal
 
-from oddhand.core import bits
-from oddhand.core.cards import NO_CARD
-from oddhand.core.state import MOST_SEATS, OVER, SPECTATOR, public, public_row, secret_row
-from oddhand.games.mixture import chips
-from oddhand.games.mixture.options import HIGHEST_BET, HIGHEST_PLAY_LIMIT, MixtureOptions
-from oddhand.games.mixture.scoring import DECK_SIZE, HAND_SIZE
+from oddhand.games.mixture.pot import HAND_SIZE, Pot, hand_sum
+from oddhand.kit import (
+    Bounds,
+    CardSet,
+    Hand,
+    Moves,
+    PerSeat,
+    RuleError,
+    Seat,
+    SeatSet,
+    count,
+    deck_of,
+    each,
+    first,
+    hidden,
+    lowest,
+    move,
+    names_of,
+    next_after,
+    only,
+    option,
+    phase,
+    private,
+    public,
+)
 
-TALLIES = chips.TALLIES
-FIRST_CARDS, FIRST, SECOND_CARDS, SECOND, EXCHANGE_STEP, BETTING = range(6)
+HIGHEST_PLAY_LIMIT = 100
+HIGHEST_BET = 100_000
 FORCE_PRICE = 2
+NOT_YET = -1
 
-# BASTA, PLAY and BET take an amount. PASS_CARDS and EXCHANGE take a set of places in the sorted hand.
+# The phases' numbers.
+FIRST, SECOND, EXCHANGE_STEP, BETTING = range(4)
+# The released action numbers. BASTA, PLAY and BET are followed by an amount, and PASS_CARDS and EXCHANGE by a
+# set of positions in the sorted hand.
 BASTA, PASS_CARDS, PASS, REDEAL, FORCE, EXCHANGE, FOLD, SHOW, ALLIN, PLAY = 0, 2, 6, 7, 8, 9, 25, 26, 27, 28
 BET = PLAY + HIGHEST_PLAY_LIMIT
 
-
-def cards_at(hand: int, places: int) -> int:
-    """The set of cards at those places in the sorted hand."""
-    cards = 0
-    for place in range(HAND_SIZE):
-        cards |= (hand & -hand) * (places >> place & 1)
-        hand &= hand - 1
-    return cards
+_STEPS = (
+    ("the first announcement", ("basta", "pass")),
+    ("the second announcement", ("pass", "play", "redeal", "force")),
+    ("the exchange", ("exchange",)),
+    ("the betting", ("bet", "fold", "show", "allin")),
+)
 
 
-@dataclass(slots=True)
-class Mixture(chips.Chips):
-    deals: int = public()
-    ante: int = public()
-    play_limit: int = public()
-    max_bet: int = public()
-    circuits: int = public()
-    max_redeals: int = public()
-    lone_takes_pot: bool = public()
+class Mixture(Pot):
+    max_players = 9
+    deck = deck_of("A 2 3 4 5 6 7 8 9 10")
+    presets = {"short": {"deals": 3}, "published": {}, "friendly": {"max_bet": 5, "max_redeals": 0}}
+    tells_card_moves = False
 
-    step: int = public()
-    voids_in_a_row: int = public()
-    dealt_in: int = public()  # A set of seats, as are the next two.
-    passed: int = public()  # In the second announcement.
-    playing: int = public()
-    play_bets: list[int] = public_row(MOST_SEATS)
+    deals: int = option(10, ge=1, le=1000)
+    stack: int = option(50, ge=1, le=10_000)
+    ante: int = option(1, ge=1, le=10_000)
+    play_limit: int = option(2, ge=1, le=HIGHEST_PLAY_LIMIT)
+    max_bet: int | None = option(None, ge=1, le=HIGHEST_BET)
+    circuits: int = option(3, ge=1, le=10)
+    max_redeals: int = option(1, ge=0, le=10)
+    lone_pot: Literal["carried", "taken"] = option("carried")
+
+    bet_limit: int = public(lasting=True)
+    voids_in_a_row: int = public(lasting=True)
+    dealt_in: SeatSet = public()
+    passed: SeatSet = public()  # In the second announcement, as are the next two.
+    playing: SeatSet = public()
+    play_bets: PerSeat[int] = public()
     stake: int = public()
     circuit: int = public()
-    latest_payment: list[int] = public_row(MOST_SEATS)
+    latest_payment: PerSeat[int] = public()
 
-    stock: list[int] = secret_row(DECK_SIZE, NO_CARD)
-    discards: int = 0  # A set of cards, as is the next.
-    just_discarded: int = 0
-    drawer: int = public()
+    discards: Hand = hidden()
+    just_discarded: Hand = hidden()
+    pass_counts: PerSeat[int] = public(NOT_YET)
+    exchange_counts: PerSeat[int] = public(NOT_YET)
+    passed_cards: PerSeat[CardSet] = private()
+    exchanged_cards: PerSeat[CardSet] = private()
+    # Handing out cards can stop for a shuffle, so what is still due is kept here.
+    is_dealing: bool = public()
+    drawer: Seat = public()
     cards_due: int = public()
     reshuffles: int = public()
-    # By seat: how many cards went in each discard (-1 until its turn), and which ones.
-    pass_counts: list[int] = public_row(MOST_SEATS, -1)
-    exchange_counts: list[int] = public_row(MOST_SEATS, -1)
-    passed_cards: list[int] = secret_row(MOST_SEATS)
-    exchanged_cards: list[int] = secret_row(MOST_SEATS)
 
-    def begin_deal(self) -> None:
-        self.step = FIRST_CARDS
+    # Set-up.
+
+    def check_options(self) -> None:
+        if self.ante > self.stack:
+            message = f"Rule ante ({self.ante}) must be no more than stack ({self.stack})."
+            raise RuleError(message, kind="at_most", rule="ante", other="stack")
+
+    def set_up(self) -> None:
+        self.scores = [self.stack] * self.players
+        self.with_chips = first(self.players)
+        self.bet_limit = self.max_bet or HIGHEST_BET
+
+    def before_deal(self) -> None:
+        """A seat with no chips is out. The others pay the ante."""
         self.dealt_in = self.unfolded = self.with_chips
-        self.passed = self.playing = self.stake = self.circuit = self.discards = self.reshuffles = 0
         for seat in range(self.players):
-            self.hands[seat] = self.passed_cards[seat] = self.exchanged_cards[seat] = 0
-            self.paid[seat] = self.wagers[seat] = self.latest_payment[seat] = self.play_bets[seat] = 0
-            self.pass_counts[seat] = self.exchange_counts[seat] = -1
             self.pay(seat, self.ante)
-        for card in range(DECK_SIZE):
-            self.stock[card] = card
+
+    def deal(self) -> None:
+        self.note(antes=self.paid, pot=self.pot)
         self.owe_two_each()
-        self.ask_for_deal(DECK_SIZE)
-
-    def shuffled(self) -> None:
         self.hand_out()
-
-    def choices(self) -> int:
-        held = self.scores[self.to_move]
-        if self.step == FIRST:
-            basta = 1 if held == 0 else 0b10 if held == 1 else 0b110
-            return basta << BASTA | 0b1110 << PASS_CARDS
-        if self.step == SECOND:
-            if self.all_passed_to_dealer():
-                return 1 << FORCE | int(self.voids_in_a_row < self.max_redeals) << REDEAL
-            return 1 << PASS
-        if self.step == EXCHANGE_STEP:
-            return 0xFFFF << EXCHANGE
-        if held < self.stake:
-            return 1 << FOLD | 1 << ALLIN
-        may_show = self.stake > 0 and (bits.count(self.unfolded) == 2 or self.is_last_turn())
-        return 1 << FOLD | int(may_show) << SHOW
-
-    def amounts(self) -> tuple[int, int]:
-        held = self.scores[self.to_move]
-        if self.step == SECOND and not self.all_passed_to_dealer():
-            return PLAY + min(1, held), PLAY + min(self.play_limit, held) + 1
-        least = max(1, self.stake)
-        if self.step != BETTING or held < least or self.is_last_turn():
-            return 0, 0
-        most = least if self.circuit == self.circuits else min(held, self.max_bet)
-        return BET + least, BET + most + 1
-
-    def apply(self, move: int) -> None:
-        seat = self.to_move
-        if self.step == BETTING:
-            self.bet(seat, move)
-        elif self.step == SECOND:
-            self.announce_second(seat, move)
-        else:
-            if self.step == FIRST:
-                self.announce_first(seat, move)
-            else:
-                self.exchange(seat, move)
-            self.hand_out()
 
     # 1. First announcement.
 
-    def announce_first(self, seat: int, move: int) -> None:
-        keeps_both = move <= PASS_CARDS
-        if keeps_both:
-            self.pay(seat, move - BASTA)
-        self.passed_cards[seat] = self.discard(seat, 0 if keeps_both else move - PASS_CARDS)
-        self.pass_counts[seat] = self.cards_due
+    @phase
+    def first_announcement(self, seat: Seat) -> Moves:
+        held = self.scores[seat]
+        basta = self.offer_range(self.basta, min(1, held), min(2, held))
+        return basta | self.offer_cards(self.pass_cards, self.hands[seat], 1, 2)
+
+    @move(numbers=range(3))
+    def basta(self, seat: Seat, amount: int) -> None:
+        self.pay(seat, amount)
+        self.pass_counts[seat] = 0
+        self.next_announcement(seat)
+
+    @move(verb="pass", among="hands", hand_size=2, may_be_none=False, secret=True)
+    def pass_cards(self, seat: Seat, cards: CardSet) -> None:
+        self.passed_cards[seat], self.pass_counts[seat] = cards, count(cards)
+        self.discard_and_draw(seat, cards)
+
+    def next_announcement(self, after: Seat) -> None:
+        """After the dealer's, the stock is shuffled and each player is dealt two more cards."""
+        if after != self.dealer:
+            self.to_move = next_after(self.dealt_in, after)
+        else:
+            self.enter(self.second_announcement)
+            self.owe_two_each()
+            self.shuffle_stock()
 
     # 2. Second announcement.
+
+    @phase
+    def second_announcement(self, seat: Seat) -> Moves:
+        if self.all_passed_to_dealer():
+            return self.offer(self.redeal, self.voids_in_a_row < self.max_redeals) | self.offer(self.force)
+        held = self.scores[seat]
+        return self.offer(self.pass_) | self.offer_range(self.play, min(1, held), min(self.play_limit, held))
 
     def all_passed_to_dealer(self) -> bool:
         return self.to_move == self.dealer and self.playing == 0
 
-    def announce_second(self, seat: int, move: int) -> None:
-        if move == REDEAL:
-            self.void_deal()
-            self.begin_deal()
-            return
-        if move == PASS:
-            self.passed |= 1 << seat
-        elif move == FORCE:
-            self.tallies[chips.FORCED_DEALS] += 1
-            self.pay(seat, FORCE_PRICE)
-        else:
-            self.playing |= 1 << seat
-            self.play_bets[seat] = move - PLAY
-            self.pay(seat, move - PLAY)
+    @move
+    def pass_(self, seat: Seat) -> None:
+        self.passed |= only(seat)
+        self.finish_second_announcement(seat)
 
+    @move(numbers=range(HIGHEST_PLAY_LIMIT + 1))
+    def play(self, seat: Seat, amount: int) -> None:
+        self.playing |= only(seat)
+        self.play_bets[seat] = self.pay(seat, amount)
+        self.finish_second_announcement(seat)
+
+    @move
+    def redeal(self, seat: Seat) -> None:
+        """Everything paid in the deal goes back. A pot from earlier deals stays."""
+        self.voids_in_a_row += 1
+        for other in range(self.players):
+            self.take(other, self.paid[other])
+        self.note_result(outcome="void", dealer=self.dealer, pot=self.pot)
+        self.void_deal()
+
+    @move
+    def force(self, seat: Seat) -> None:
+        amount = self.pay(seat, FORCE_PRICE)
+        self.note(amount=amount)
+        self.finish_second_announcement(seat)
+
+    def finish_second_announcement(self, seat: Seat) -> None:
         if seat != self.dealer:
-            self.to_move = bits.next_after(self.dealt_in, seat)
-        elif bits.count(self.playing) == 1:
-            self.pay_lone_player(bits.lowest(self.playing))
-            self.finish_deal()
+            self.to_move = next_after(self.dealt_in, seat)
+        elif count(self.playing) == 1:
+            self.pay_lone_player(lowest(self.playing))
         else:
-            self.step = EXCHANGE_STEP
+            self.enter(self.exchanging)
             self.next_exchange(seat)
 
-    def void_deal(self) -> None:
-        self.tallies[chips.VOID_DEALS] += 1
-        self.voids_in_a_row += 1
-        for seat in range(self.players):
-            self.take(seat, self.paid[seat])
-
-    def lone_payment(self, seat: int) -> int:
+    def lone_payment(self, seat: Seat) -> int:
         return min(2 * self.play_bets[seat], self.scores[self.dealer])
 
-    def pay_lone_player(self, seat: int) -> None:
-        self.tallies[chips.LONE_PLAYERS] += 1
-        payment = self.lone_payment(seat)
-        self.pay(self.dealer, payment)
-        self.take(seat, self.play_bets[seat] + payment)
-        if self.lone_takes_pot or self.deals_done + 1 == self.deals or self.with_chips != self.dealt_in:
-            self.take(seat, self.pot)
+    def pay_lone_player(self, seat: Seat) -> None:
+        """They take their bet back, and the dealer pays them twice the bet. The pot usually stays."""
+        bet, payment = self.play_bets[seat], self.pay(self.dealer, self.lone_payment(seat))
+        self.take(seat, bet + payment)
+        is_last_deal, is_anyone_broke = self.deals_done + 1 == self.deals, self.with_chips != self.dealt_in
+        taken = self.pot if self.lone_pot == "taken" or is_last_deal or is_anyone_broke else 0
+        self.take(seat, taken)
+        self.note_result(outcome="lone", seat=seat, bet=bet, payment=payment, taken=taken)
+        self.finish_deal()
 
     # 3. Exchange.
 
-    def exchange(self, seat: int, move: int) -> None:
-        self.exchanged_cards[seat] = self.discard(seat, move - EXCHANGE)
-        self.exchange_counts[seat] = self.cards_due
+    @phase
+    def exchanging(self, seat: Seat) -> Moves:
+        return self.offer_cards(self.exchange, self.hands[seat], 0, HAND_SIZE)
 
-    def next_exchange(self, after: int) -> None:
-        seat = bits.next_after(self.passed, after) if self.passed else -1
-        if seat >= 0 and self.exchange_counts[seat] < 0:
-            self.to_move = seat
+    @move(among="hands", hand_size=HAND_SIZE, secret=True)
+    def exchange(self, seat: Seat, cards: CardSet) -> None:
+        self.exchanged_cards[seat], self.exchange_counts[seat] = cards, count(cards)
+        self.discard_and_draw(seat, cards)
+
+    def next_exchange(self, after: Seat) -> None:
+        """Each player who passed in the second announcement has one."""
+        if self.passed and self.exchange_counts[next_after(self.passed, after)] == NOT_YET:
+            self.to_move = next_after(self.passed, after)
         else:
-            self.step = BETTING
+            self.enter(self.betting)
             self.next_bet(self.dealer)
 
     # 4. Betting.
 
+    @phase
+    def betting(self, seat: Seat) -> Moves:
+        held, least = self.scores[seat], max(1, self.stake)
+        if held < self.stake:
+            return self.offer(self.fold) | self.offer(self.allin)
+        may_show = self.stake > 0 and (count(self.unfolded) == 2 or self.is_last_turn())
+        most = least if self.circuit == self.circuits else min(held, self.bet_limit)
+        bets = self.offer_range(self.bet, least, 0 if self.is_last_turn() else most)
+        return self.offer(self.fold) | self.offer(self.show, may_show) | bets
+
     def is_last_turn(self) -> bool:
         """Whether only one unfolded player has chips."""
-        return bits.count(self.unfolded & self.with_chips) == 1
+        return count(self.unfolded & self.with_chips) == 1
 
-    def bet(self, seat: int, move: int) -> None:
-        if move == FOLD:
-            self.unfolded ^= 1 << seat
-        else:
-            if move > BET:
-                self.stake = move - BET
-            payment = min(self.stake, self.scores[seat])
-            self.pay(seat, payment)
-            self.wagers[seat] += payment
-            self.latest_payment[seat] = payment
-            self.tallies[chips.ALL_INS] += self.scores[seat] == 0
-        if move == SHOW:
-            self.close_betting()
-        else:
-            self.next_bet(seat)
+    @move(numbers=range(1, HIGHEST_BET + 1))
+    def bet(self, seat: Seat, amount: int) -> None:
+        self.stake = amount
+        self.pay_stake(seat)
+        self.next_bet(seat)
 
-    def next_bet(self, after: int) -> None:
+    @move
+    def fold(self, seat: Seat) -> None:
+        self.unfolded ^= only(seat)
+        self.next_bet(seat)
+
+    @move
+    def show(self, seat: Seat) -> None:
+        self.pay_stake(seat)
+        self.showdown()
+
+    @move
+    def allin(self, seat: Seat) -> None:
+        self.pay_stake(seat)
+        self.next_bet(seat)
+
+    def pay_stake(self, seat: Seat) -> None:
+        """A player pays the whole stake on each turn. Earlier payments do not count towards it."""
+        self.latest_payment[seat] = self.pay(seat, self.stake)
+        self.wagers[seat] += self.latest_payment[seat]
+        self.note(amount=self.latest_payment[seat])
+
+    def next_bet(self, after: Seat) -> None:
         """The checks before every turn."""
+        if count(self.unfolded) == 1:
+            self.win_by_folds(lowest(self.unfolded))
+            return
         able = self.unfolded & self.with_chips
-        if able and bits.count(self.unfolded) > 1:
-            seat = bits.next_after(able, after)
-            if self.place_of(seat) <= self.place_of(after):
-                self.circuit += 1
+        if able:
+            seat = next_after(able, after)
+            self.circuit += self.order_of(seat) <= self.order_of(after)
             is_settled = self.is_last_turn() and self.latest_payment[seat] == self.stake
             if self.circuit <= self.circuits and not is_settled:
                 self.to_move = seat
                 return
-        self.close_betting()
+        self.showdown()
 
-    def place_of(self, seat: int) -> int:
-        """0 for the seat after the dealer; the dealer comes last."""
-        return seat - self.dealer - 1 + (self.players if seat <= self.dealer else 0)
+    def win_by_folds(self, seat: Seat) -> None:
+        self.note_result(outcome="folds", seat=seat, taken=self.pot)
+        self.take(seat, self.pot)
+        self.finish_deal()
 
     # 5. Showdown, and the match.
 
-    def close_betting(self) -> None:
-        self.award_pot()
+    def showdown(self) -> None:
+        for seat in each(self.unfolded):
+            hand = self.hands[seat]
+            self.expose(hand)
+            self.note_result(hands=[{"seat": seat, "cards": names_of(hand), "sum": hand_sum(hand.cards)}])
+        self.note_result(outcome="showdown", layers=[])
+        self.share_pot()
         self.finish_deal()
 
-    def award_pot(self) -> None:
-        if bits.count(self.unfolded) == 1:
-            self.tallies[chips.WON_BY_FOLDS] += 1
-            self.take(bits.lowest(self.unfolded), self.pot)
-        else:
-            self.tallies[chips.SHOWDOWNS] += 1
-            self.share_pot()
-
     def finish_deal(self) -> None:
-        self.deals_done += 1
         self.voids_in_a_row = 0
-        if self.deals_done == self.deals or bits.count(self.with_chips) == 1:
-            self.to_move = OVER
-        else:
-            self.dealer = bits.next_after(self.with_chips, self.dealer)
-            self.begin_deal()
+        self.note_result(dealer=self.dealer, pot=self.pot)
+        self.end_deal()
 
-    # Cards. Handing them out can stop for a shuffle, so what is still due is part of the state.
+    def is_game_over(self) -> bool:
+        return self.deals_done == self.deals or count(self.with_chips) == 1
+
+    def next_dealer(self) -> Seat:
+        return next_after(self.with_chips, self.dealer)
+
+    # Handing out cards.
 
     def owe_two_each(self) -> None:
-        self.drawer = bits.next_after(self.dealt_in, self.dealer)
-        self.cards_due = 2 * bits.count(self.dealt_in)
+        self.is_dealing = True
+        self.drawer, self.cards_due = next_after(self.dealt_in, self.dealer), 2 * count(self.dealt_in)
 
-    def discard(self, seat: int, places: int) -> int:
-        self.just_discarded = cards_at(self.hands[seat], places)
-        self.hands[seat] ^= self.just_discarded
-        self.drawer, self.cards_due = seat, bits.count(places)
-        return self.just_discarded
+    def discard_and_draw(self, seat: Seat, cards: CardSet) -> None:
+        self.move_cards(cards, self.hands[seat], self.just_discarded)
+        self.drawer, self.cards_due = seat, count(cards)
+        self.hand_out()
+
+    def after_shuffle(self) -> None:
+        self.hand_out()
 
     def hand_out(self) -> None:
-        is_dealing = self.step == FIRST_CARDS or self.step == SECOND_CARDS
-        drawer, receivers = self.drawer, self.dealt_in if is_dealing else 1 << self.drawer
-        at_hand = min(self.cards_due, self.bottom - self.top)
-        for place in range(self.top, self.top + at_hand):
-            self.hands[drawer] |= 1 << self.stock[place]
-            drawer = bits.next_after(receivers, drawer)
-        self.drawer = drawer
-        self.top += at_hand
-        self.cards_due -= at_hand
+        drawer, at_hand = self.drawer, min(self.cards_due, self.stock.size)
+        receivers = self.dealt_in if self.is_dealing else only(drawer)
+        for _ in range(at_hand):
+            self.move_top(self.stock, self.hands[drawer])
+            drawer = next_after(receivers, drawer)
+        self.drawer, self.cards_due = drawer, self.cards_due - at_hand
         if self.cards_due:
             self.reshuffle_discards()
-            return
-        self.discards |= self.just_discarded
-        self.just_discarded = 0
-        self.cards_received()
+        elif self.is_dealing:
+            self.finish_dealing()
+        else:
+            self.finish_drawing(drawer)
 
     def reshuffle_discards(self) -> None:
         """Cards that the drawing player has just discarded stay out."""
-        self.shuffle_into_stock(self.discards)
-        self.discards = 0
+        self.tell("reshuffle", count=self.discards.size)
+        self.move_all(self.discards, self.stock)
         self.reshuffles += 1
+        self.shuffle_stock()
 
-    def shuffle_into_stock(self, cards: int) -> None:
-        self.ask_for_shuffle(0, bits.count(cards))
-        for place in range(bits.count(cards)):
-            self.stock[place] = bits.lowest(cards)
-            cards &= cards - 1
+    def finish_dealing(self) -> None:
+        self.tell("cards", count=2, seats=[*each(self.dealt_in)])
+        for seat in each(self.dealt_in):
+            self.whisper(seat, cards=self.arrivals(self.hands[seat]))
+        self.is_dealing = False
+        self.to_move = next_after(self.dealt_in, self.dealer)
+
+    def finish_drawing(self, seat: Seat) -> None:
+        if self.just_discarded.size:
+            self.tell("draw", seat=seat, count=self.just_discarded.size)
+            self.whisper(seat, cards=self.arrivals(self.hands[seat]))
+        self.move_cards(self.just_discarded.cards, self.just_discarded, self.discards)
+        if self.is_in(self.exchanging):
+            self.next_exchange(seat)
+        else:
+            self.next_announcement(seat)
 
     def stock_reach(self) -> int:
         """Each player is dealt two cards, and then passes up to two or exchanges up to four."""
-        most_each = 4 if self.step == FIRST_CARDS else 6
-        return min(most_each * bits.count(self.dealt_in), self.bottom - self.top)
+        most_each = 4 if self.shuffles_in_deal == 1 else 6
+        return min(most_each * count(self.dealt_in), self.stock.size)
 
-    def cards_received(self) -> None:
-        if self.step == EXCHANGE_STEP:
-            self.next_exchange(self.drawer)
-        elif self.step != FIRST:
-            self.step += 1
-            self.to_move = bits.next_after(self.dealt_in, self.dealer)
-        elif self.drawer != self.dealer:
-            self.to_move = bits.next_after(self.dealt_in, self.drawer)
-        else:
-            self.step = SECOND_CARDS
-            self.owe_two_each()
-            drawn = self.discards
-            for seat in range(self.players):
-                drawn |= self.hands[seat]
-            self.shuffle_into_stock((1 << DECK_SIZE) - 1 & ~drawn)
+    # For players and learners.
 
-    def reveal(self, seat: int, known: Self) -> None:
-        if seat != SPECTATOR:
-            known.hands[seat] = self.hands[seat]
-            known.passed_cards[seat] = self.passed_cards[seat]
-            known.exchanged_cards[seat] = self.exchanged_cards[seat]
+    def why_not(self, seat: Seat, verb: str, argument: int | None) -> str:
+        step, verbs = _STEPS[self.phase]
+        held = self.scores[seat]
+        reasons = [
+            (verb not in verbs, f"this is {step}"),
+            (
+                self.phase == FIRST and verb == "pass",
+                "in the first announcement a pass names one or both cards",
+            ),
+            (
+                self.phase == SECOND and verb == "redeal" and self.all_passed_to_dealer(),
+                "no more redeals are allowed in a row",
+            ),
+            (self.phase == SECOND and self.all_passed_to_dealer(), "everyone else has passed"),
+            (verb in ("redeal", "force"), f"only a dealer to whom everyone has passed may {verb}"),
+            (verb == "allin", "allin is for a player with fewer chips than the stake"),
+            (verb == "show" and held >= self.stake, "show needs a stake, and exactly two players left"),
+            (held < max(self.stake, argument or 0), f"the seat has only {held} chip{'s' * (held != 1)}"),
+            (verb == "bet" and self.is_last_turn(), "no one else has chips, so the betting is over"),
+            (argument is None, ""),
+            (
+                verb == "bet" and self.circuit == self.circuits,
+                "in the last circuit a bet is exactly the stake",
+            ),
+            (verb == "bet" and (argument or 0) < self.stake, f"the stake is {self.stake}"),
+        ]
+        return next((reason for applies, reason in reasons if applies), "")
 
+    def bounds(self) -> Bounds:
+        # Two announcements in each deal, void or not; then an exchange and a turn in each circuit.
+        turns = 2 * (self.max_redeals + 1) + 1 + self.circuits
+        return Bounds(self.deals * self.players * turns, self.stack, (self.players - 1) * self.stack, True)
 
-def set_up(options: MixtureOptions, players: int) -> Mixture:
-    state = Mixture(
-        players=players,
-        with_chips=(1 << players) - 1,
-        deals=options.deals,
-        ante=options.ante,
-        play_limit=options.play_limit,
-        max_bet=options.max_bet or HIGHEST_BET,
-        circuits=options.circuits,
-        max_redeals=options.max_redeals,
-        lone_takes_pot=options.lone_pot == "taken",
-    )
-    state.scores[:players] = [options.stack] * players
-    return state
-
-
-def move_limit(options: MixtureOptions, players: int) -> int:
-    return BET + min(options.max_bet or HIGHEST_BET, players * options.stack) + 1
+    def action_count(self) -> int:
+        return BET + min(self.bet_limit, self.players * self.stack) + 1

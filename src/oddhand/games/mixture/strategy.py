@@ -4,8 +4,6 @@ Strong draws its move from the trained policy. Expert starts from the same odds,
 hand ranges, and leans towards the moves that do better there. Both stay mixed, so neither can be read.
 """
 
-from typing import Any
-
 import numpy as np
 
 from oddhand.core import bits
@@ -22,8 +20,8 @@ from oddhand.games.mixture.rules import Mixture
 KERNELS = (read_script, look_ahead)
 
 
-def rollouts(state: Mixture, view: View, seat: int, skilled: bool, key: int, tools: Any) -> Lookahead:
-    return Lookahead(state, view, seat, key, tools)
+def rollouts(state: Mixture, view: View, memory: object, seat: int, skilled: bool, key: int) -> Lookahead:
+    return Lookahead(state, view, seat, key)
 
 
 def budget(known: Mixture, level: str) -> int:
@@ -39,16 +37,16 @@ def candidates(known: Mixture) -> list[int]:
 
 def same_as(known: Mixture, move: int) -> int:
     """Suits do not count, so of cards of one rank the first is the one thrown."""
-    if known.step not in (rules.FIRST, rules.EXCHANGE_STEP) or move <= rules.PASS_CARDS:
+    if known.phase not in (rules.FIRST, rules.EXCHANGE_STEP) or move <= rules.PASS_CARDS:
         return move
-    verb = rules.PASS_CARDS if known.step == rules.FIRST else rules.EXCHANGE
-    ranks = [rank_of(card) for card in bits.listed(known.hands[known.to_move])]
+    verb = rules.PASS_CARDS if known.phase == rules.FIRST else rules.EXCHANGE
+    ranks = [rank_of(card) for card in bits.listed(known.hands[known.to_move].cards)]
     thrown = [ranks[place] for place in bits.listed(move - verb)]
     return verb + sum(((1 << thrown.count(rank)) - 1) << ranks.index(rank) for rank in set(thrown))
 
 
-def decide(known: Mixture, view: View, level: str, rng: Rng, search: object, tools: Any) -> int:
-    lookahead = Lookahead(known, view, known.to_move, derive(rng.position, 0), tools)
+def decide(known: Mixture, view: View, level: str, rng: Rng, search: object) -> int:
+    lookahead = Lookahead(known, view, known.to_move, derive(rng.position, 0))
     odds = refined_odds(lookahead) if level == "expert" else lookahead.odds
     lot = rng.fraction() * sum(odds.values())
     for move, chance in odds.items():

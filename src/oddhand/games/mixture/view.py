@@ -1,58 +1,135 @@
-"""Mixture's own fields of a view."""
+"""Mixture's own fields of a view, and its events. docs/views.md says what each holds."""
 
-from typing import Any
+from typing import Literal, NotRequired
 
-from oddhand.core import bits
-from oddhand.core.cards import names_of
-from oddhand.core.state import SPECTATOR
-from oddhand.games.mixture import rules
-from oddhand.games.mixture.rules import Mixture
-from oddhand.games.mixture.scoring import hand_sum
+from typing_extensions import TypedDict
 
-_STEPS = ("first", "first", "second", "second", "exchange", "betting")
+from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
+from oddhand.games.mixture.pot import HAND_SIZE, hand_sum
+from oddhand.games.mixture.rules import FIRST, NOT_YET, SECOND, Mixture
+from oddhand.kit import SPECTATOR, Seat, count, each, has, lowest, names_of
+
+Step = Literal["first", "second", "exchange", "betting"]
+Status = Literal["in", "allin", "folded", "out"]
+_STEPS: tuple[Step, ...] = ("first", "second", "exchange", "betting")
 
 
-def describe(known: Mixture, seat: int, look: bool) -> dict[str, Any]:
+class LoneThreat(TypedDict):
+    seat: Seat
+    payment: int
+
+
+class Fields(TypedDict):
+    step: Step
+    hand: list[str]
+    hand_sum: int
+    discarded: list[str]
+    hand_sizes: list[int]
+    status: list[Status]
+    pot: int
+    stake: int
+    circuit: int
+    paid: list[int]
+    wagers: list[int]
+    pass_counts: list[int | None]
+    play_bets: list[int | None]
+    passed: list[Seat]
+    exchange_counts: list[int | None]
+    lone_threat: LoneThreat | None
+    stock: int
+
+
+class Deal(DealEvent):
+    antes: list[int]
+    pot: int
+
+
+class CardsEvent(Event):
+    type: Literal["cards", "pass_cards", "exchange", "draw", "reshuffle"]
+    count: int
+    seat: NotRequired[Seat]
+    seats: NotRequired[list[Seat]]
+    cards: NotRequired[list[str]]
+
+
+class Announcement(MoveEvent):
+    type: Literal["pass", "redeal", "fold"]
+
+
+class Payment(MoveEvent):
+    type: Literal["basta", "play", "force", "bet", "show", "allin"]
+    amount: int
+
+
+class ShownHand(TypedDict):
+    seat: Seat
+    cards: list[str]
+    sum: int
+
+
+class Layer(TypedDict):
+    amount: int
+    eligible: list[Seat]
+    winners: list[Seat]
+    shares: list[int]
+
+
+class DealResult(ResultEvent):
+    dealer: Seat
+    pot: int
+    outcome: Literal["void", "lone", "folds", "showdown"]
+    seat: NotRequired[Seat]
+    bet: NotRequired[int]
+    payment: NotRequired[int]
+    taken: NotRequired[int]
+    hands: NotRequired[list[ShownHand]]
+    layers: NotRequired[list[Layer]]
+
+
+AnyEvent = Deal | CardsEvent | Announcement | Payment | DealResult
+
+
+def describe(known: Mixture, seat: Seat, look: bool) -> Fields:
     seats = range(known.players)
-    hand = 0 if seat == SPECTATOR else known.hands[seat]
+    hand = 0 if seat == SPECTATOR else known.hands[seat].cards
     discarded = 0 if seat == SPECTATOR else known.passed_cards[seat] | known.exchanged_cards[seat]
-    hand_size = 2 if known.step <= rules.SECOND_CARDS else 4
+    hand_size = 2 if known.phase == FIRST or known.is_dealing else HAND_SIZE
     return {
-        "step": _STEPS[known.step],
-        "hand": names_of(bits.listed(hand)),
+        "step": _STEPS[known.phase],
+        "hand": names_of(each(hand)),
         "hand_sum": hand_sum(hand),
-        "discarded": names_of(bits.listed(discarded)),
-        "hand_sizes": [hand_size * bits.has(known.unfolded, other) for other in seats],
+        "discarded": names_of(each(discarded)),
+        "hand_sizes": [hand_size * has(known.unfolded, other) for other in seats],
         "status": [_status(known, other) for other in seats],
         "pot": known.pot,
         "stake": known.stake,
         "circuit": min(known.circuit, known.circuits),
-        "paid": known.paid[: known.players],
-        "wagers": known.wagers[: known.players],
-        "pass_counts": _once_made(known.pass_counts[: known.players]),
-        "play_bets": [known.play_bets[other] if bits.has(known.playing, other) else None for other in seats],
-        "passed": bits.listed(known.passed),
-        "exchange_counts": _once_made(known.exchange_counts[: known.players]),
+        "paid": known.paid[:],
+        "wagers": known.wagers[:],
+        "pass_counts": _once_made(known.pass_counts),
+        "play_bets": [known.play_bets[other] if has(known.playing, other) else None for other in seats],
+        "passed": [*each(known.passed)],
+        "exchange_counts": _once_made(known.exchange_counts),
         "lone_threat": _lone_threat(known),
-        "stock": known.bottom - known.top,
+        "stock": known.stock.size,
     }
 
 
-def _status(known: Mixture, seat: int) -> str:
-    if not bits.has(known.dealt_in, seat):
+def _status(known: Mixture, seat: Seat) -> Status:
+    if not has(known.dealt_in, seat):
         return "out"
-    if not bits.has(known.unfolded, seat):
+    if not has(known.unfolded, seat):
         return "folded"
-    return "in" if bits.has(known.with_chips, seat) else "allin"
+    return "in" if has(known.with_chips, seat) else "allin"
 
 
 def _once_made(counts: list[int]) -> list[int | None]:
-    return [None if count < 0 else count for count in counts]
+    return [None if number == NOT_YET else number for number in counts]
 
 
-def _lone_threat(known: Mixture) -> dict[str, int] | None:
+def _lone_threat(known: Mixture) -> LoneThreat | None:
     """What the dealer, now on turn, would owe a lone player by passing."""
-    if known.step != rules.SECOND or known.to_move != known.dealer or bits.count(known.playing) != 1:
+    if known.phase != SECOND or known.to_move != known.dealer or count(known.playing) != 1:
         return None
-    seat = bits.lowest(known.playing)
+    seat = lowest(known.playing)
     return {"seat": seat, "payment": known.lone_payment(seat)}

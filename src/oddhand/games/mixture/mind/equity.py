@@ -27,7 +27,7 @@ def describe_standing(state: Mixture, seat: int, unskilled: int, inputs: Floats)
         4 * best_other / total - 1,
         2 * squash(lead, safe_lead(state, deals)),
         min(2.0, max(-2.0, lead / safe_lead(state, deals))),
-        2 * squash(lead, float(min(state.max_bet, total) * deals)),
+        2 * squash(lead, float(min(state.bet_limit, total) * deals)),
         2 * squash(float(above), 2.0),
         2 * squash(float(state.ante), chips / 8),
         2 * squash(float(carried), total / 20),
@@ -38,7 +38,7 @@ def describe_standing(state: Mixture, seat: int, unskilled: int, inputs: Floats)
         4 / seats - 1,
         flag(seat == state.dealer),
         3 * squash(float(state.ante), total / 50) - 1,
-        2 * min(state.max_bet, total // 2) / total,
+        2 * min(state.bet_limit, total // 2) / total,
         flag(bits.has(unskilled, seat)),
         bits.count(unskilled & state.dealt_in) / seats,
     )

@@ -9,8 +9,8 @@ from oddhand.games.mixture import rules
 from oddhand.games.mixture.mind.ledger import HABITS, PRESSURE
 from oddhand.games.mixture.mind.menu import STAGES, richest_rival, stage_of
 from oddhand.games.mixture.mind.network import Floats, flag, put, squash
+from oddhand.games.mixture.pot import HAND_SIZE, hand_sum
 from oddhand.games.mixture.rules import Mixture
-from oddhand.games.mixture.scoring import HAND_SIZE, hand_sum
 
 # Where each group of inputs starts.
 _STEP, _TABLE, _PRICE, _MATCH, _LEADS, _SELF, _CHIEF_RIVAL, _OTHER_RIVALS = 16, 24, 32, 40, 48, 56, 72, 88
@@ -33,7 +33,7 @@ def describe(state: Mixture, ledger: Floats, inputs: Floats) -> None:
     seat, stage = state.to_move, stage_of(state)
     rivals = state.unfolded ^ 1 << seat
     chief = chief_rival(state, ledger)
-    describe_hand(state.hands[seat], stage, inputs)
+    describe_hand(state.hands[seat].cards, stage, inputs)
     _describe_turn(state, rivals, inputs)
     _describe_price(state, inputs)
     _describe_match(state, chief, inputs)
@@ -63,17 +63,17 @@ def chief_rival(state: Mixture, ledger: Floats) -> int:
 def _describe_turn(state: Mixture, rivals: int, inputs: Floats) -> None:
     seat, stage, behind = state.to_move, stage_of(state), 0
     for other in range(state.players):
-        behind += bits.has(rivals, other) and state.place_of(other) > state.place_of(seat)
-    is_second, is_betting = state.step == rules.SECOND, state.step == rules.BETTING
+        behind += bits.has(rivals, other) and state.order_of(other) > state.order_of(seat)
+    is_second, is_betting = state.phase == rules.SECOND, state.phase == rules.BETTING
     step = (
         flag(stage == 0),
         flag(is_second),
-        flag(state.step == rules.EXCHANGE_STEP),
+        flag(state.phase == rules.EXCHANGE_STEP),
         flag(is_betting),
         flag(is_second and state.playing == 0),
         flag(is_second and bits.count(state.playing) == 1),
         flag(stage < 2 and state.voids_in_a_row < state.max_redeals),
-        flag(stage < 2 and state.lone_takes_pot),
+        flag(stage < 2 and state.lone_pot == "taken"),
     )
     table = (
         2 / bits.count(rivals) - 1,
@@ -100,7 +100,7 @@ def winnable_pot(state: Mixture) -> int:
 def _describe_price(state: Mixture, inputs: Floats) -> None:
     held, pot = state.scores[state.to_move], float(winnable_pot(state))
     price = float(min(max(1, state.stake), held))
-    largest_bet = float(min(held, state.max_bet, richest_rival(state)))
+    largest_bet = float(min(held, state.bet_limit, richest_rival(state)))
     values = (
         flag(state.stake == 0),
         5 * squash(price, pot) - 1,
@@ -109,7 +109,7 @@ def _describe_price(state: Mixture, inputs: Floats) -> None:
         4 * squash(largest_bet, 3 * pot) - 2,
         4 * squash(pot, 12.0 * state.ante) - 2,
         2 * squash(float(state.ante), 2.0) - 1,
-        2 * squash(float(min(state.play_limit, held)), pot) if state.step <= rules.SECOND else 0.0,
+        2 * squash(float(min(state.play_limit, held)), pot) if state.phase <= rules.SECOND else 0.0,
     )
     put(inputs, _PRICE, values)
 
@@ -127,7 +127,10 @@ def _describe_match(state: Mixture, chief: int, inputs: Floats) -> None:
         if other != seat and other != chief:
             best_other = max(best_other, state.scores[other])
     held, theirs = state.scores[seat], state.scores[chief] + state.pot - pot
-    price, most = min(max(1, state.stake), held), min(held, state.max_bet, state.scores[chief] + state.stake)
+    price, most = (
+        min(max(1, state.stake), held),
+        min(held, state.bet_limit, state.scores[chief] + state.stake),
+    )
     leads = (
         held - max(best_other, theirs + pot),
         held - price - max(best_other, theirs + pot + price),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oddhand.core.state import MOST_SEATS
+from oddhand.core.places import MOST_SEATS
 from oddhand.games.mixture import rules
 from oddhand.games.mixture.mind.network import Floats, flag, squash
 from oddhand.games.mixture.rules import BET, PLAY, Mixture
@@ -23,11 +23,11 @@ def new_ledger() -> Floats:
 def note_move(state: Mixture, ledger: Floats, move: int) -> None:
     """Call this before the move is applied."""
     row = ledger[state.to_move]
-    if state.step == rules.SECOND and not state.all_passed_to_dealer():
+    if state.phase == rules.SECOND and not state.all_passed_to_dealer():
         _note(row, PLAYS, flag(move >= PLAY))
         if move > PLAY:
             _note(row, PLAYS_HIGH, flag(move > PLAY + 1))
-    elif state.step == rules.BETTING:
+    elif state.phase == rules.BETTING:
         is_dear = 4 * min(state.stake, state.scores[state.to_move]) > state.pot
         _note(row, FOLDS_DEAR if is_dear else FOLDS_CHEAP, flag(move == rules.FOLD))
         least, stop = state.amounts()

@@ -16,8 +16,9 @@ from oddhand.games.mixture.mind.network import Floats, Ints, Networks, Room, new
 from oddhand.games.mixture.mind.policy import mixed_move
 from oddhand.games.mixture.mind.ranges import Ranges, improve_guess, new_ranges, start_guess
 from oddhand.games.mixture.mind.reading import NO_MOVE, advance, new_trail, read_script, script_of
+from oddhand.games.mixture.pot import hand_sum
 from oddhand.games.mixture.rules import Mixture
-from oddhand.games.mixture.scoring import hand_sum
+from oddhand.jit import compiled, generators, pack
 
 # For each rival: swaps before a fresh guess is used, and swaps between one sample and the next.
 _SWAPS_TO_SETTLE, _SWAPS_BETWEEN = 400, 30
@@ -27,13 +28,13 @@ _SAMPLES_A_GUESS = 64
 class Lookahead:
     """A position as a seat reads it. A negative seat sees every hand, and needs the whole state."""
 
-    def __init__(self, state: Mixture, view: View, seat: int, key: int, tools: Any) -> None:
+    def __init__(self, state: Mixture, view: View, seat: int, key: int) -> None:
         self.seat = seat
         self.iterations = self.moves_simulated = 0
-        self._key, self._tools, self._players = key, tools, state.players
-        self._states, self._rngs = tools.pack(state, copies=3), tools.generators(0, 0)
+        self._key, self._game, self._players = key, type(state), state.players
+        self._states, self._rngs = pack(state, copies=3), generators(0, 0)
         self._ledgers, self._room, trail = np.stack([new_ledger()] * 2), new_room(), new_trail()
-        read = tools.compiled(read_script, Mixture)
+        read = compiled(read_script, self._game)
         read(self._states, script_of(view), self._ledgers[0], trail, trained().policy, self._room, self._rngs)
         self._ranges = new_ranges(trail, state.players)
         menu, odds = self._room.menu[:OPTIONS].tolist(), self._room.odds[:OPTIONS].tolist()
@@ -53,7 +54,7 @@ class Lookahead:
         found = np.empty((samples, len(moves), self._players)), np.zeros(samples, np.int64)
         codes, key = np.array(moves, np.int64), derive(self._key, self.iterations)
         work = self._ledgers, self._ranges, self._room
-        kernel = self._tools.compiled(look_ahead, Mixture)
+        kernel = compiled(look_ahead, self._game)
         self.moves_simulated += kernel(
             self._states, self.seat, codes, key, trained(), work, self._rngs, *found
         )
@@ -82,7 +83,7 @@ def look_ahead(
         if is_fresh:
             states[1] = states[0]
         if seat < 0:
-            rng.shuffle(guess.stock, guess.top, guess.bottom)
+            rng.shuffle(guess.stock.cells, guess.stock.size, guess.stock.size)
         else:
             if is_fresh:
                 start_guess(guess, seat, ranges, rng)
@@ -90,7 +91,7 @@ def look_ahead(
             improve_guess(guess, seat, swaps, ranges, networks.model, room, rng)
         for other in range(guess.players):
             if other != seat and bits.has(guess.unfolded, other):
-                sums_to_beat[sample] = max(sums_to_beat[sample], hand_sum(guess.hands[other]))
+                sums_to_beat[sample] = max(sums_to_beat[sample], hand_sum(guess.hands[other].cards))
 
         for index in range(len(moves)):
             states[2] = states[1]
@@ -102,7 +103,7 @@ def look_ahead(
                 if move == NO_MOVE:
                     # A turn draws the same lot after every candidate, so that they differ less by luck.
                     rng.position = derive(
-                        sample_key, -1 - (state.step + 8 * state.circuit << 4 | state.to_move)
+                        sample_key, -1 - (state.phase + 8 * state.circuit << 4 | state.to_move)
                     )
                     network = networks.policy if seat < 0 or state.to_move == seat else networks.model
                     move = mixed_move(state, ledger, network, room, rng)

@@ -16,20 +16,20 @@ _RAISES_IN_POTS = (0.3, 0.7, 1.4, 2.8)
 
 def stage_of(state: Mixture) -> int:
     """The step's number among those that have decisions."""
-    return max(0, state.step - rules.SECOND_CARDS)
+    return state.phase
 
 
 def write_menu(state: Mixture, menu: Ints) -> None:
     """The move that each option stands for."""
     for option in range(OPTIONS):
         menu[option] = NOT_OFFERED
-    if state.step == rules.FIRST:
+    if state.phase == rules.FIRST:
         menu[0] = rules.BASTA + min(1, state.scores[state.to_move])
         menu[1], menu[2] = rules.PASS_CARDS + 0b01, rules.PASS_CARDS + 0b11
-    elif state.step == rules.EXCHANGE_STEP:
+    elif state.phase == rules.EXCHANGE_STEP:
         for count in range(5):
             menu[count] = rules.EXCHANGE + (1 << count) - 1
-    elif state.step == rules.SECOND:
+    elif state.phase == rules.SECOND:
         _write_announcements(state, menu)
     else:
         _write_bets(state, menu)
@@ -38,7 +38,7 @@ def write_menu(state: Mixture, menu: Ints) -> None:
 def _write_announcements(state: Mixture, menu: Ints) -> None:
     if state.all_passed_to_dealer():
         menu[FORCE] = rules.FORCE
-        if bits.has(state.choices(), rules.REDEAL):
+        if bits.has(state.moves().first, rules.REDEAL):
             menu[REDEAL] = rules.REDEAL
         return
     least, stop = state.amounts()
@@ -53,7 +53,7 @@ def _write_announcements(state: Mixture, menu: Ints) -> None:
 
 
 def _write_bets(state: Mixture, menu: Ints) -> None:
-    choices = state.choices()
+    choices = state.moves().first
     least, stop = state.amounts()
     menu[FOLD] = rules.FOLD
     if bits.has(choices, rules.SHOW):
@@ -84,9 +84,9 @@ def richest_rival(state: Mixture) -> int:
 
 def option_of(state: Mixture, menu: Ints, move: int) -> int:
     """The option nearest to any legal move."""
-    if state.step == rules.FIRST:
+    if state.phase == rules.FIRST:
         return bits.count(max(0, move - rules.PASS_CARDS))
-    if state.step == rules.EXCHANGE_STEP:
+    if state.phase == rules.EXCHANGE_STEP:
         return bits.count(move - rules.EXCHANGE)
     nearest, least_gap = 0, 1 << 30
     for option in range(OPTIONS):

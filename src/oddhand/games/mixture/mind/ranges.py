@@ -10,16 +10,16 @@ import numpy as np
 
 from oddhand.core import bits
 from oddhand.core.cards import rank_of
+from oddhand.core.places import MOST_SEATS
 from oddhand.core.rng import Rng
-from oddhand.core.state import MOST_SEATS
 from oddhand.games.mixture.mind.features import FEATURES, describe_hand
 from oddhand.games.mixture.mind.menu import OPTIONS, STAGES
 from oddhand.games.mixture.mind.network import Floats, Ints, Network, Room
 from oddhand.games.mixture.mind.policy import weigh
 from oddhand.games.mixture.mind.reading import NO_SEAT, Trail
+from oddhand.games.mixture.mind.sampling import DECK_SIZE, fill_unseen
+from oddhand.games.mixture.pot import hand_sum
 from oddhand.games.mixture.rules import Mixture
-from oddhand.games.mixture.sampling import fill_unseen
-from oddhand.games.mixture.scoring import DECK_SIZE, hand_sum
 
 _FIRST_STAGE, _LAST_STAGE = 0, STAGES - 1
 # Anyone may surprise us: with a move that the model rules out, or by throwing a card above one they keep.
@@ -48,10 +48,10 @@ def start_guess(guess: Mixture, seat: int, ranges: Ranges, rng: Rng) -> None:
     """Turn what the seat knows into a whole state, as yet without regard to the play."""
     fill_unseen(guess, seat, rng)
     for other in range(guess.players):
-        kept = guess.hands[other]
+        kept = guess.hands[other].cards
         for _ in range(guess.exchange_counts[other]):
             kept ^= 1 << _any_of(kept, rng)
-        ranges.drawn[other] = guess.hands[other] ^ kept
+        ranges.drawn[other] = guess.hands[other].cards ^ kept
         ranges.weights[0, other] = 0  # So the first change to the seat's cards is accepted.
 
 
@@ -76,11 +76,11 @@ def improve_guess(
                 after *= weights[1, other]
         if rng.fraction() * before <= after:
             _swap(guess, one, another, ranges)
-    rng.shuffle(guess.stock, guess.top, guess.bottom)
+    rng.shuffle(guess.stock.cells, guess.stock.size, guess.stock.size)
 
 
 def _met(state: Mixture, seat: int) -> int:
-    return state.hands[seat] | state.passed_cards[seat] | state.exchanged_cards[seat]
+    return state.hands[seat].cards | state.passed_cards[seat] | state.exchanged_cards[seat]
 
 
 def _any_of(cards: int, rng: Rng) -> int:
@@ -94,20 +94,20 @@ def _swapped(cards: int, pair: int) -> int:
 def _swap(guess: Mixture, one: int, another: int, ranges: Ranges) -> None:
     pair = 1 << one | 1 << another
     for seat in range(guess.players):
-        guess.hands[seat] = _swapped(guess.hands[seat], pair)
+        guess.hands[seat].cards = _swapped(guess.hands[seat].cards, pair)
         guess.passed_cards[seat] = _swapped(guess.passed_cards[seat], pair)
         guess.exchanged_cards[seat] = _swapped(guess.exchanged_cards[seat], pair)
         ranges.drawn[seat] = _swapped(ranges.drawn[seat], pair)
         ranges.weights[0, seat] = ranges.weights[1, seat]
-    guess.discards = _swapped(guess.discards, pair)
-    for place in range(guess.top, guess.bottom):
-        card = guess.stock[place]
-        guess.stock[place] = another if card == one else one if card == another else card
+    guess.discards.cards = _swapped(guess.discards.cards, pair)
+    for place in range(guess.stock.size):
+        card = guess.stock.cells[place]
+        guess.stock.cells[place] = another if card == one else one if card == another else card
 
 
 def _weight(guess: Mixture, seat: int, pair: int, ranges: Ranges, model: Network, room: Room) -> float:
     """The likelihood of all that the seat has done in this deal, if the pair of cards changed places."""
-    hand, passed = _swapped(guess.hands[seat], pair), _swapped(guess.passed_cards[seat], pair)
+    hand, passed = _swapped(guess.hands[seat].cards, pair), _swapped(guess.passed_cards[seat], pair)
     exchanged, kept = _swapped(guess.exchanged_cards[seat], pair), hand ^ _swapped(ranges.drawn[seat], pair)
     # Any of the cards held before the exchange may have been among the first two.
     opening, earlier = 0.0, kept | exchanged

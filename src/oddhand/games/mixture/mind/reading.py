@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddhand.core.places import MOST_SEATS
 from oddhand.core.rng import Rng
-from oddhand.core.state import MOST_SEATS, SHUFFLE
+from oddhand.core.state import SHUFFLE
 from oddhand.core.view import View
 from oddhand.games.mixture import rules
 from oddhand.games.mixture.mind.features import FEATURES

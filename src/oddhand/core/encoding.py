@@ -1,0 +1,244 @@
+"""A game as a learner meets it, plain or compiled: a seat's knowledge as a row of numbers, and rewards.
+
+Seats are counted from the observer, so that one policy can sit anywhere.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from oddhand.core import bits
+from oddhand.core.cards import Seat
+from oddhand.core.codegen import define
+from oddhand.core.moves import WORD
+from oddhand.core.parts import Feature, replaceable
+from oddhand.core.places import MOST_COPIES, Pile, Place, Row, Trick, viewer
+from oddhand.core.schema import Field, Schema
+from oddhand.core.state import OVER, CardGame
+
+REWARDS = ("win", "score")
+# Nothing says how large a game's numbers grow, so each is given twice: x / (|x| + scale), at these scales.
+_SMALL, _LARGE = 3, 30
+
+
+def earned(state: CardGame, start: CardGame, seat: Seat, by_score: bool) -> float:
+    """The seat's rewards so far, summed. A sole winner gets 1, and the losers share -1."""
+    if by_score:
+        change = state.scores[seat] - start.scores[seat]
+        return float(-change if state.lowest_wins else change)
+    if state.to_move != OVER:
+        return 0.0
+    winners = state.leaders()
+    share = state.players / bits.count(winners) if bits.has(winners, seat) else 0.0
+    return (share - 1) / (state.players - 1)
+
+
+def common_features(players: int) -> list[Feature]:
+    return [Feature("to_move", (players,)), Feature("dealer", (players,))]
+
+
+def observe(state: CardGame, seat: Seat, row: Any) -> int:
+    """Write into a row of zeros. Returns the length written."""
+    at = put_choice(row, 0, state.players, counted_from(state, seat, state.to_move))
+    at = put_choice(row, at, state.players, counted_from(state, seat, state.dealer))
+    return observe_game(state, seat, row, at)
+
+
+@replaceable("encoding")
+def observe_game(state: CardGame, seat: Seat, row: Any, at: int) -> int:
+    raise NotImplementedError("Every game has an encoding, its own or a derived one.")
+
+
+def mark_legal(state: CardGame, mask: Any) -> None:
+    moves = state.moves()
+    put_set(mask, 0, 0, moves.first)
+    put_set(mask, WORD, 0, moves.second)
+    put_set(mask, 2 * WORD, 0, moves.third)
+    put_set(mask, 3 * WORD, 0, moves.fourth)
+    mask[moves.start : moves.stop] = 1
+
+
+def counted_from(state: CardGame, seat: Seat, other: Seat) -> int:
+    """0 for the seat itself, 1 for the next, and so on. Negative if `other` is no seat."""
+    return other - seat + (state.players if 0 <= other < seat else 0)
+
+
+def seat_at(state: CardGame, seat: Seat, distance: int) -> Seat:
+    return seat + distance - (state.players if seat + distance >= state.players else 0)
+
+
+# Each of these writes at `at` and returns where the next feature starts. Loops index a slice from 0, so that
+# compiled code need not allow for negative indexes.
+
+
+def put_number(row: Any, at: int, number: float) -> int:
+    row[at] = number
+    return at + 1
+
+
+def put_choice(row: Any, at: int, size: int, choice: int) -> int:
+    """One-hot, or all zeros for a negative choice."""
+    # Without a branch, which the processor would often guess wrong.
+    row[at + max(choice, 0)] = choice >= 0
+    return at + size
+
+
+def put_set(row: Any, at: int, size: int, members: int) -> int:
+    for member in bits.each(members):
+        row[at + member] = 1
+    return at + size
+
+
+def put_small_set(row: Any, at: int, size: int, members: int) -> int:
+    """As `put_set`, and quicker where the size is small."""
+    cells = row[at:]
+    for member in range(size):
+        cells[member] = members >> member & 1
+    return at + size
+
+
+def put_seats(row: Any, at: int, state: CardGame, seat: Seat, seats: int) -> int:
+    return put_small_set(row, at, state.players, (seats | seats << state.players) >> seat)
+
+
+def put_by_seat(row: Any, at: int, state: CardGame, seat: Seat, numbers: list[int], unit: int) -> int:
+    cells = row[at:]
+    for distance in range(state.players):
+        cells[distance] = numbers[seat_at(state, seat, distance)] / unit
+    return at + state.players
+
+
+def _put_scaled(row: Any, at: int, number: int) -> int:
+    row[at], row[at + 1] = number / (abs(number) + _SMALL), number / (abs(number) + _LARGE)
+    return at + 2
+
+
+def _put_member(row: Any, at: int, size: int, member: int) -> int:
+    """As `put_choice`, for a value that an author's mistake could put out of range."""
+    return put_choice(row, at, size, member if member < size else -1)
+
+
+def _put_cards(row: Any, at: int, size: int, place: Place, seat: Seat) -> int:
+    if place.viewers & viewer(seat):
+        for card in place:
+            row[at + card] += 1
+    return at + size
+
+
+def _put_top(row: Any, at: int, size: int, pile: Pile, seat: Seat) -> int:
+    return put_choice(row, at, size, pile.top() if (pile.viewers | pile.peekers) & viewer(seat) else -1)
+
+
+def _put_trick(row: Any, at: int, size: int, trick: Trick, state: CardGame, seat: Seat) -> int:
+    for index in range(trick.size):
+        row[at + size * counted_from(state, seat, trick.seat(index)) + trick.card(index)] = 1
+    return at + size * state.players
+
+
+def _put_slots(row: Any, at: int, size: int, slots: Row, seat: Seat) -> int:
+    for slot in bits.each(slots.seen_by(seat)):
+        row[at + size * slot + slots.card(slot)] = 1
+    return at + size * len(slots.cells)
+
+
+def _put_counts(row: Any, at: int, size: int, counts: list[int], start: int) -> int:
+    for index in range(size):
+        row[at + index] = counts[start + index] / (counts[start + index] + 1)
+    return at + size
+
+
+_PLAYERS = -1  # In a shape, the number of players.
+# A feature, and the call that writes it.
+_Piece = tuple[Feature, str]
+
+
+class DerivedEncoding:
+    """All that the seat sees, field by field. A card's position within a feature is the card's number."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self._pieces = list(self._all_pieces())
+        self.observe_game = define("observe_game", "state, seat, row, at", self._source(), globals())
+
+    def features(self, start: CardGame) -> list[Feature]:
+        return [
+            feature._replace(
+                shape=tuple(start.players if size == _PLAYERS else size for size in feature.shape)
+            )
+            for feature, _, _ in self._pieces
+        ]
+
+    def _source(self) -> Iterator[str]:
+        for _, call, is_by_seat in self._pieces:
+            if is_by_seat:
+                yield "for distance in range(state.players):"
+                yield "    other = seat_at(state, seat, distance)"
+            yield f"{'    ' * is_by_seat}at = {call}"
+        yield "return at"
+
+    def _all_pieces(self) -> Iterator[tuple[Feature, str, bool]]:
+        schema, cards = self._schema, self._schema.card_limit
+        phases = len(schema.phases)
+        yield Feature("phase", (phases,)), f"put_choice(row, at, {phases}, state.phase)", False
+        for field in [*map(schema.fields.__getitem__, ("stock", "scores", "deals_done")), *schema.own_fields]:
+            may_be_shown = field.place is not None and schema.uses("expose", "show_to")
+            is_own_only = field.audience == "private" and not may_be_shown
+            cell = f"state.{field.name}{'[other]' * field.per_seat}"
+            pieces = list(
+                self._about_cards(field, cell.replace("[other]", "[seat]") if is_own_only else cell)
+            )
+            for feature, call in pieces:
+                yield _by_seat(feature, call, field.per_seat and not is_own_only)
+            if field.place:
+                size = Feature(f"{field.name}_size", (2,))
+                yield _by_seat(size, f"_put_scaled(row, at, {cell}.size)", field.per_seat)
+            if field.kind == "trick":
+                played = Feature(f"{field.name}_played", (cards,))
+                yield _by_seat(played, f"put_set(row, at, {cards}, {cell}.played[other])", True)
+                renounced = Feature(f"{field.name}_renounced", (4,))
+                yield _by_seat(renounced, f"put_small_set(row, at, 4, {cell}.renounced[other])", True)
+        kinds = phases * len(schema.verbs)
+        made = Feature("moves_made", (kinds,))
+        yield _by_seat(made, f"_put_counts(row, at, {kinds}, state.moves_made, other * {kinds})", True)
+
+    def _about_cards(self, field: Field, cell: str) -> Iterator[_Piece]:
+        name, cards, uses = field.name, self._schema.card_limit, self._schema.uses
+        is_seen = field.audience != "hidden" or (field.place is not None and uses("expose", "show_to"))
+        if field.kind == "row":
+            slots = field.size or 0
+            yield Feature(name, (slots, cards)), f"_put_slots(row, at, {cards}, {cell}, seat)"
+            yield Feature(f"{name}_face_down", (slots,)), f"put_small_set(row, at, {slots}, {cell}.face_down)"
+        elif field.kind == "trick":
+            yield Feature(name, (_PLAYERS, cards)), f"_put_trick(row, at, {cards}, {cell}, state, seat)"
+            yield Feature(f"{name}_led_suit", (4,)), f"put_choice(row, at, 4, {cell}.led_suit())"
+        elif field.place:
+            if is_seen:
+                most = MOST_COPIES if self._schema.has_copies else 1
+                yield Feature(name, (cards,), most), f"_put_cards(row, at, {cards}, {cell}, seat)"
+            if field.kind == "pile" and (is_seen or uses("peek_top")):
+                yield Feature(f"{name}_top", (cards,)), f"_put_top(row, at, {cards}, {cell}, seat)"
+        elif is_seen:
+            for index in range(field.size or 1):
+                listed = (f"{name}_{index}", f"{cell}[{index}]") if field.size else (name, cell)
+                yield _about_value(field.kind, *listed, cards)
+
+
+def _about_value(kind: str, name: str, cell: str, cards: int) -> _Piece:
+    match kind:
+        case "flag":
+            return Feature(name, (1,)), f"put_number(row, at, int({cell} != 0))"
+        case "card":
+            return Feature(name, (cards,)), f"_put_member(row, at, {cards}, {cell})"
+        case "cards":
+            return Feature(name, (cards,)), f"put_set(row, at, {cards}, {cell} & {bits.first(cards)})"
+        case "suit":
+            return Feature(name, (4,)), f"_put_member(row, at, 4, {cell})"
+        case "seat":
+            call = f"_put_member(row, at, state.players, counted_from(state, seat, {cell}))"
+            return Feature(name, (_PLAYERS,)), call
+        case "seats":
+            return Feature(name, (_PLAYERS,)), f"put_seats(row, at, state, seat, {cell})"
+    return Feature(name, (2,), low=-1), f"_put_scaled(row, at, {cell})"
+
+
+def _by_seat(feature: Feature, call: str, is_by_seat: bool) -> tuple[Feature, str, bool]:
+    return feature._replace(shape=(_PLAYERS, *feature.shape)) if is_by_seat else feature, call, is_by_seat

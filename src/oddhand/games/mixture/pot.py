@@ -1,0 +1,114 @@
+"""Mixture's pot: paying into it, what hands are worth, and sharing it out in layers."""
+
+from typing import Any
+
+from oddhand.core.cards import check_held
+from oddhand.kit import (
+    Card,
+    CardError,
+    CardGame,
+    CardSet,
+    Hand,
+    PerSeat,
+    Seat,
+    SeatSet,
+    count,
+    each,
+    names_of,
+    next_after,
+    only,
+    private,
+    public,
+    rank_of,
+)
+
+HAND_SIZE = 4
+_NO_CUT = 1 << 40
+
+
+def hand_sum(hand: CardSet) -> int:
+    """An ace counts 1, other cards their number."""
+    return sum(rank_of(card) for card in each(hand))
+
+
+def score_cards(start: CardGame, cards: list[Card]) -> dict[str, Any]:
+    if len(cards) != HAND_SIZE:
+        raise CardError(f"A Mixture hand is four cards; that is {len(cards)}.")
+    check_held(cards, start.deck, "Mixture has one each of ace to ten")
+    values = [rank_of(card) for card in cards]
+    return {"score": sum(values), "cards": names_of(cards), "values": values}
+
+
+class Pot(CardGame):
+    """`scores` are the chips in front of each seat."""
+
+    hands: PerSeat[Hand] = private()
+    unfolded: SeatSet = public()
+    with_chips: SeatSet = public(lasting=True)
+    pot: int = public(lasting=True)
+    paid: PerSeat[int] = public()  # In this deal.
+    wagers: PerSeat[int] = public()  # In this deal's betting.
+
+    def pay(self, seat: Seat, amount: int) -> int:
+        """That many chips into the pot, or all the seat has, if fewer. Returns how many."""
+        amount = min(amount, self.scores[seat])
+        self.scores[seat] -= amount
+        self.paid[seat] += amount
+        self.pot += amount
+        self.with_chips &= ~(int(self.scores[seat] == 0) << seat)
+        return amount
+
+    def take(self, seat: Seat, amount: int) -> None:
+        self.pot -= amount
+        self.scores[seat] += amount
+        if amount:
+            self.with_chips |= only(seat)
+
+    def share_pot(self) -> None:
+        """The wagers of unfolded players with no chips left cut the pot into layers."""
+        covering, all_in = self.unfolded & self.with_chips, self.unfolded & ~self.with_chips
+        layer = 0
+        while self.pot:
+            cut = min(self.wagers[seat] for seat in each(all_in)) if all_in else _NO_CUT
+            # What lies above the cut stays for later layers. All else, earlier payments too, is in this one.
+            above, reaching_higher = 0, 0
+            for seat in range(self.players):
+                if self.wagers[seat] > cut:
+                    above += self.wagers[seat] - cut
+                    reaching_higher |= only(seat)
+            self.share_layer(layer, self.pot - above, covering | all_in)
+            all_in &= reaching_higher
+            layer += 1
+
+    def share_layer(self, layer: int, amount: int, eligible: SeatSet) -> None:
+        winners = self.best_hands(eligible)
+        for seat in each(winners):
+            self.take(seat, self.share_of(seat, amount, winners))
+        self.note_result(layers=[self.layer_told(amount, eligible, winners)])
+
+    def share_of(self, seat: Seat, amount: int, winners: SeatSet) -> int:
+        """Equal sums share; odd chips go one each, in order from the seat after the dealer."""
+        share, other = amount // count(winners), self.dealer
+        for _ in range(amount % count(winners)):
+            other = next_after(winners, other)
+            share += other == seat
+        return share
+
+    def best_hands(self, seats: SeatSet) -> SeatSet:
+        best, winners = 0, 0
+        for seat in each(seats):
+            total = hand_sum(self.hands[seat].cards)
+            if total > best:
+                best, winners = total, 0
+            if total == best:
+                winners |= only(seat)
+        return winners
+
+    def layer_told(self, amount: int, eligible: SeatSet, winners: SeatSet) -> dict[str, Any]:
+        shares = [self.share_of(seat, amount, winners) for seat in each(winners)]
+        return {
+            "amount": amount,
+            "eligible": [*each(eligible)],
+            "winners": [*each(winners)],
+            "shares": shares,
+        }

@@ -1,0 +1,378 @@
+"""Teaching numba plain functions, the methods of packed records, and loops over sets and places. Loads numba.
+
+This uses numba's typing and lowering internals, which is why numba is held to one minor version.
+"""
+
+import inspect
+import operator
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, codegen, compiler, errors, imputils, types, typing
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import (
+    AbstractTemplate,
+    AttributeTemplate,
+    fold_arguments,
+    infer,
+    infer_global,
+)
+from numba.extending import infer_getattr, intrinsic, lower_builtin, models, overload, register_model
+
+from oddhand.core import bits
+from oddhand.core.moves import Moves
+from oddhand.core.places import Place
+from oddhand.jit.cache import is_to_compile, used_by
+from oddhand.jit.packing import CLASS_OF
+from oddhand.jit.rewriting import CannotCompile, rewritten
+
+_compiled: dict[tuple[Any, tuple[Any, ...]], Any] = {}
+
+
+def dispatcher_for(kernel: Callable[..., Any], cache_folder: Path | None) -> Any:
+    # Kernels allocate nothing, so they need no reference counts, and arrays cost no more than pointers.
+    options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "nogil": True}
+    dispatcher = numba.njit(pipeline_class=_KernelCompiler, **options)(kernel)
+    if cache_folder:
+        # numba reads this setting when caching is switched on, and keeps the folder with the function.
+        config: Any = numba.config
+        usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            config.CACHE_DIR = usual
+    return dispatcher
+
+
+def compile_for(dispatcher: Any, args: tuple[Any, ...]) -> None:
+    signature = tuple(dispatcher.typeof_pyval(arg) for arg in args)
+    _teach_callees(dispatcher.py_func)
+    try:
+        dispatcher.compile(signature)
+    except OSError:
+        # On a full disk the code is compiled all the same, and only not kept.
+        if signature not in dispatcher.overloads:
+            raise
+
+
+# numba optimises every function, and makes machine code of it, alone and again within each of its callers.
+# Here callees are only gathered, and the kernel is optimised once as a whole, which is several times quicker.
+
+
+class _Callee(codegen.JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+
+class _Kernel(codegen.JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class _KernelCompiler(compiler.Compiler):
+    def __init__(self, typing_context: Any, target_context: Any, library: Any, *rest: Any) -> None:
+        library = _Kernel(target_context.codegen(), "kernel")
+        library.enable_object_caching()
+        super().__init__(typing_context, target_context, library, *rest)
+
+
+def _compile(function: Any, args: tuple[Any, ...]) -> Any:
+    if hasattr(function, "for_game"):
+        return _compile(function.for_game(_class_of(args[0])), args)
+    function = _IN_ONE_INSTRUCTION.get(function) or getattr(function, "compiled_twin", function)
+    code = function.__code__
+    if (function, args) not in _compiled:
+        _compiled[function, args] = None
+        try:
+            _compiled[function, args] = _compile_anew(function, args)
+        except (errors.NumbaError, errors.UnsupportedBytecodeError, errors.NumbaRuntimeError) as error:
+            line = getattr(getattr(error, "loc", None), "line", None) or code.co_firstlineno
+            raise CannotCompile(f"{code.co_filename}, line {line}: {_in_plain_words(error)}") from error
+        finally:
+            if _compiled[function, args] is None:
+                del _compiled[function, args]
+    if _compiled[function, args] is None:
+        raise CannotCompile(
+            f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name} calls itself. Use a loop."
+        )
+    return _compiled[function, args]
+
+
+def _compile_anew(function: Any, args: tuple[Any, ...]) -> Any:
+    parameters = zip(function.__code__.co_varnames, args, strict=False)
+    ready = rewritten(function, {name: kind for name, arg in parameters if (kind := _class_of(arg))})
+    _teach_callees(ready)
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt, flags.error_model = False, "numpy"
+    flags.fastmath = getattr(function, "fastmath", False)
+    flags.forceinline = "." in function.__qualname__ and function.__name__ not in _NOT_INLINED
+    target = cpu_target.target_context
+    library = _Callee(target.codegen(), function.__qualname__)
+    return compiler.compile_extra(cpu_target.typing_context, target, ready, args, None, flags, {}, library)
+
+
+# These hold a game's whole rules. LLVM inlines them anyway where a kernel calls them from one place.
+_NOT_INLINED = ("apply", "shuffled", "begin_deal", "_grant_request")
+
+
+def _in_plain_words(error: Exception) -> str:
+    text = re.sub(r"\x1b\[\d+m", "", str(error))
+    if found := re.search(r"Untyped global name '(\w+)'.*?type of <class '(\w+)'>", text):
+        what = "this value" if found[1].startswith("_constant") else found[1]
+        return f"{what} is a {found[2]}. Compiled code reads only numbers, tuples and numpy arrays."
+    if found := re.search(r"Untyped global name '(\w+)'|Unknown attribute '(\w+)'", text):
+        return f"compiled code does not know {found[1] or found[2]}."
+    if found := re.search(r"Cannot unify .* for '(\w+)", text):
+        return f"{found[1]} holds values of different types."
+    if found := re.search(
+        r"No implementation of function Function\(<(?:built-in function|function|class) '?([\w.]+)", text
+    ):
+        return f"compiled code cannot use {found[1]} on these values."
+    if "NRT" in text:
+        return "compiled code cannot build a list, a text or an array."
+    reasons = [
+        line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")
+    ]
+    return f"numba cannot compile this: {reasons[0][:200]}"
+
+
+def _class_of(kind: Any) -> type | None:
+    if isinstance(kind, types.Record):
+        return CLASS_OF.get(kind.dtype)
+    return Moves if getattr(kind, "instance_class", None) is Moves else None
+
+
+def _is_place(kind: Any) -> bool:
+    return issubclass(_class_of(kind) or object, Place)
+
+
+def _signature(function: Any, args: tuple[Any, ...], keywords: Any) -> Any:
+    def given(index: int, parameter: Any, value: Any) -> Any:
+        return types.unliteral(value)
+
+    def by_default(index: int, parameter: Any, value: Any) -> Any:
+        return numba.typeof(value)
+
+    is_dispatch = hasattr(function, "for_game")
+    python_signature = inspect.signature(function.for_game(_class_of(args[0])) if is_dispatch else function)
+    folded = tuple(fold_arguments(python_signature, args, keywords, given, by_default, None))
+    return _compile(function, folded).signature.replace(pysig=python_signature)
+
+
+def _call(function: Any, context: Any, builder: Any, kinds: Any, args: Any) -> Any:
+    result = _compile(function, tuple(kinds))
+    context.add_linking_libs([result.library, *dict.fromkeys(result.library._linking_libraries)])
+    return context.call_internal(builder, result.fndesc, result.signature, args)
+
+
+def _teach_callees(function: Any) -> None:
+    for _, value in used_by(function):
+        if is_to_compile(value) and value is not bits.each:
+            _teach(value)
+
+
+@cache
+def _teach(function: Any) -> None:
+    class Call(AbstractTemplate):
+        key = staticmethod(function)
+
+        def generic(self, args: Any, keywords: Any) -> Any:
+            return _signature(function, args, keywords)
+
+    infer_global(function, types.Function(Call))
+
+    @lower_builtin(function, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _call(function, context, builder, signature.args, args)
+
+
+@cache
+def _method_call(method: Any) -> type:
+    class Call(AbstractTemplate):
+        key = ("method", method)
+
+        def generic(self, args: Any, keywords: Any) -> Any:
+            return _signature(method, (self.this, *args), keywords).as_method()
+
+    @lower_builtin(Call.key, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _call(method, context, builder, signature.args, args)
+
+    cpu_target.target_context.refresh()
+    return Call
+
+
+class _Methods(AttributeTemplate):
+    """`overload_method` holds one signature for a name, but two games may both have a `draw`."""
+
+    def generic_resolve(self, kind: Any, name: str) -> Any:
+        method = inspect.getattr_static(_class_of(kind), name, None)
+        return types.BoundFunction(_method_call(method), kind) if inspect.isfunction(method) else None
+
+
+for _key in (types.Record, types.BaseNamedTuple):
+    infer_getattr(type("Methods", (_Methods,), {"key": _key}))
+
+
+def _as_method(operation: Any, name: str) -> None:
+    @infer_global(operation)
+    class Operator(AbstractTemplate):
+        def generic(self, args: Any, keywords: Any) -> Any:
+            method = vars(Moves).get(name) if _class_of(args[0]) is Moves else None
+            method = getattr(_class_of(args[0]), name, None) if _is_place(args[0]) else method
+            return method and _signature(method, args, keywords)
+
+    owner = types.BaseNamedTuple if name == "__or__" else types.Record
+
+    @lower_builtin(operation, owner, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _call(getattr(_class_of(signature.args[0]), name), context, builder, signature.args, args)
+
+
+for _operation, _name in [
+    (operator.or_, "__or__"),
+    (operator.ior, "__or__"),
+    (operator.contains, "__contains__"),
+    (len, "__len__"),
+]:
+    _as_method(_operation, _name)
+
+
+@overload(bool)
+def _is_not_empty(place: Any) -> Any:
+    return (lambda place: place.size > 0) if _is_place(place) else None
+
+
+@overload(operator.not_)
+def _is_empty(place: Any) -> Any:
+    return (lambda place: place.size == 0) if _is_place(place) else None
+
+
+# Loops. An iterator points to its own copy of the set or the place, so the body may change the original.
+
+
+class _Iterator(types.SimpleIteratorType):
+    def __init__(self, over: Any) -> None:
+        self.over = over
+        super().__init__(f"each({over})", types.int64)
+
+
+@register_model(_Iterator)
+class _IteratorModel(models.StructModel):
+    def __init__(self, manager: Any, kind: _Iterator) -> None:
+        super().__init__(manager, kind, [("over", kind.over), ("rest", types.EphemeralPointer(types.int64))])
+
+
+def _iterator(context: Any, builder: Any, kind: _Iterator, over: Any, rest: Any) -> Any:
+    iterator = context.make_helper(builder, kind)
+    iterator.over, iterator.rest = over, cgutils.alloca_once_value(builder, rest)
+    return iterator._getvalue()
+
+
+@infer_global(bits.each)
+class _Each(AbstractTemplate):
+    def generic(self, args: Any, keywords: Any) -> Any:
+        return (
+            typing.signature(_Iterator(types.int64), types.int64)
+            if isinstance(args[0], types.Integer)
+            else None
+        )
+
+
+@lower_builtin(bits.each, types.int64)
+def _start_on_set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _iterator(context, builder, signature.return_type, args[0], args[0])
+
+
+@infer
+class _GetIterator(AbstractTemplate):
+    key = "getiter"
+
+    def generic(self, args: Any, keywords: Any) -> Any:
+        return typing.signature(_Iterator(args[0]), args[0]) if _is_place(args[0]) else None
+
+
+@lower_builtin("getiter", types.Record)
+def _start_on_place(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    copy = cgutils.alloca_once(builder, args[0].type.pointee)
+    cgutils.raw_memcpy(builder, copy, args[0], cgutils.intp_t(1), signature.args[0].size)
+    return _iterator(context, builder, signature.return_type, copy, cgutils.intp_t(0))
+
+
+@lower_builtin("iternext", _Iterator)
+@imputils.iternext_impl(imputils.RefType.BORROWED)
+def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    kind = signature.args[0].over
+    iterator = context.make_helper(builder, signature.args[0], args[0])
+    rest = builder.load(iterator.rest)
+    is_set, one = kind == types.int64, rest.type(1)
+    end = rest.type(0) if is_set else _call(Place.__len__, context, builder, [kind], [iterator.over])
+    goes_on = builder.icmp_signed("!=", rest, end)
+    result.set_valid(goes_on)
+    with builder.if_then(goes_on):
+        if is_set:
+            result.yield_(builder.cttz(rest, cgutils.true_bit))
+            builder.store(builder.and_(rest, builder.sub(rest, one)), iterator.rest)
+        else:
+            nth = getattr(_class_of(kind), "_nth")  # noqa: B009
+            result.yield_(_call(nth, context, builder, [kind, types.int64], [iterator.over, rest]))
+            builder.store(builder.add(rest, one), iterator.rest)
+
+
+# Sets of bits.
+
+
+@intrinsic
+def _count_ones(_: Any, value: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def _count_trailing_zeros(_: Any, value: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(args[0], cgutils.false_bit)
+
+
+@intrinsic
+def _count_leading_zeros(_: Any, value: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: builder.ctlz(args[0], cgutils.false_bit)
+
+
+@intrinsic
+def _deposit_above(_: Any, members: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if "+bmi2" not in context.codegen().magic_tuple()[2]:
+            return context.compile_internal(builder, bits.without_lowest, signature, args)
+        word = args[0].type
+        deposit = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(word, [word, word]), "llvm.x86.bmi.pdep.64"
+        )
+        return builder.call(deposit, [builder.shl(word(-1), args[1]), args[0]])
+
+    return types.int64(types.int64, types.int64), generate
+
+
+_IN_ONE_INSTRUCTION: dict[Any, Any] = {
+    bits.count: lambda members: _count_ones(members),
+    bits.lowest: lambda members: _count_trailing_zeros(members),
+    bits.highest: lambda members: 63 - _count_leading_zeros(members),
+    bits.without_lowest: lambda members, count: _deposit_above(members, count),
+}
+
+# numba names a kernel's symbol after the order in which its record types were first met. That differs between
+# processes, so code cached for two games could clash and run the wrong one. Ours are named by their label.
+_numbas_naming = types.Record.mangling_args.fget
+types.Record.mangling_args = property(
+    lambda record: (record.dtype.names[-1], ()) if _class_of(record) else _numbas_naming(record)
+)
