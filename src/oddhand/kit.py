@@ -35,6 +35,7 @@ from oddhand.core.cards import (
     rank_of,
     suit_of,
 )
+from oddhand.core.display import DefaultDisplay
 from oddhand.core.errors import CardError, GameError, MoveError, RuleError
 from oddhand.core.fields import PerSeat, hidden, option, private, public
 from oddhand.core.moves import NO_MOVES, Moves, move, phase
@@ -52,6 +53,8 @@ from oddhand.core.parts import (
 )
 from oddhand.core.places import SPECTATOR, Hand, Pile, Place, Row, Trick
 from oddhand.core.rng import Rng
+from oddhand.core.scene import Aside, BigCard, Display, Grid, Heading, Notice, Scene, Spread
+from oddhand.core.sentences import CardName, SeatName, Sentence, Wording
 from oddhand.core.state import Bounds, CardGame
 
 __all__ = [
@@ -73,19 +76,27 @@ __all__ = [
     "SPADES",
     "SPECTATOR",
     "STANDARD_DECK",
+    "Aside",
+    "BigCard",
     "Bounds",
     "Card",
     "CardError",
     "CardGame",
+    "CardName",
     "CardSet",
     "Casual",
+    "DefaultDisplay",
+    "Display",
     "Encoding",
     "Feature",
     "GameError",
+    "Grid",
     "Hand",
+    "Heading",
     "MoveError",
     "Moves",
     "Notation",
+    "Notice",
     "Odds",
     "Parts",
     "PerSeat",
@@ -95,14 +106,19 @@ __all__ = [
     "Row",
     "RuleError",
     "Sampler",
+    "Scene",
     "Scorer",
     "Seat",
+    "SeatName",
     "SeatSet",
+    "Sentence",
     "Slot",
+    "Spread",
     "Standing",
     "Suit",
     "Trick",
     "ViewFields",
+    "Wording",
     "card_of",
     "cards_named",
     "cards_of_rank",

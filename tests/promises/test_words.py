@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import oddhand
-from oddhand.games import GAMES
+from oddhand.games import BUILT_IN
 from oddhand.words import LANGUAGES, catalogue, say, speaking
 
 PACKAGE = Path(oddhand.__file__).parent
@@ -35,14 +35,15 @@ def dead_keys(keys):
         if "." not in text:
             return text in words or all(word in words or word.isdigit() for word in text.split("_"))
         topic, _, rest = text.partition(".")
-        if text in literals or (topic in GAMES and "." in rest and is_built(rest)):
+        if text in literals or (topic in BUILT_IN and "." in rest and is_built(rest)):
             return True
         if topic in ("option", "odds"):  # A name, and one of its values.
             return all(map(is_built, rest.split(".")))
         fillings = (found.groups() for pattern in patterns if (found := pattern.fullmatch(text)))
         return any(all(map(is_built, filling)) for filling in fillings)
 
-    return [key for key in keys if not is_built(key)]
+    # These wait for the verbs and fields of other people's games.
+    return [key for key in keys if not (is_built(key) or key.startswith(("name.", "event.verb.")))]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -65,7 +66,7 @@ def test_a_dead_key_would_be_found():
 
 
 def test_every_key_that_the_source_names_exists():
-    topics = "|".join({"terminal", "felt", "event", "list", "coach", "serve", *GAMES})
+    topics = "|".join({"terminal", "felt", "event", "list", "coach", "serve", *BUILT_IN})
     named = set(re.findall(rf"""["']((?:{topics})\.[\w.]+)["']""", SOURCE))
     assert len(named) > 150
     # Some are only the first parts of keys, or the names of files.

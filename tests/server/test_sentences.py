@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from oddhand.games.scene import write
-from oddhand.games.sentences import DefaultWording, Transcript, wording_of
+from oddhand.core.scene import write
+from oddhand.core.sentences import Transcript, default_sentences, sentences_for
+from oddhand.games import GAMES
 from oddhand.words import LANGUAGES, speaking
 from tests.support.games import SETTINGS, finished, positions, setting_id
 from tests.support.guest import Guest
@@ -34,7 +35,7 @@ def test_only_a_socket_that_asks_gets_them_and_its_view_is_the_same(server):
 
 @pytest.mark.parametrize("setting", SETTINGS[::3], ids=setting_id)
 def test_a_transcript_words_each_event_once_and_keeps_step_with_the_view(setting, monkeypatch):
-    wording, worded = wording_of(finished(setting, 1).spec), []
+    wording, worded = finished(setting, 1).spec.part("wording"), []
     own = wording.sentences
     monkeypatch.setattr(
         wording, "sentences", lambda event, earlier: worded.append(event) or own(event, earlier)
@@ -51,16 +52,14 @@ def test_a_transcript_words_each_event_once_and_keeps_step_with_the_view(setting
 def test_the_top_row_is_never_named():
     view = finished(("basketball", 2, {}), 1).view(0)
     look = next(event for event in view.history if event["type"] == "look")
-    for wording in (wording_of(view.spec), DefaultWording("basketball"), DefaultWording("unworded")):
-        assert not any(card in repr(list(wording.sentences(look, []))) for card in look["cards"])
+    for said in (sentences_for(view.spec, look, []), list(default_sentences(view.spec, look, []))):
+        assert said and not any(card in repr(said) for card in look["cards"])
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_game_that_only_has_words_gets_its_sentences(language):
     event = {"type": "swap", "move": 3, "seat": 1, "slot": 4, "card": "10H", "discarded": "2C"}
+    (said,) = default_sentences(GAMES["basketball"], event, [])
     with speaking(language):
-        (said,) = DefaultWording("basketball").sentences(event, [])
         other, own = (write(said, ["Ann", "Bo"], viewer) for viewer in (0, 1))
-        (unworded,) = DefaultWording("unworded").sentences(event, [])
-        assert write(unworded, ["Ann", "Bo"]).startswith("Bo: swap")
     assert other.startswith("Bo ") and "10♥" in other and "Bo" not in own

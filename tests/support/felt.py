@@ -3,7 +3,7 @@
 import json
 
 import oddhand
-from oddhand.games.sentences import Transcript
+from oddhand.core.sentences import Transcript
 from tests.support.browser import PHONE
 
 NAMES = ["Ada", "Konstantin Konstantinovich", "Bo", "Мария", "Dmitri", "Eve", "Farid", "Gwen", "Hugo", "Iris"]

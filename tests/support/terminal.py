@@ -45,10 +45,10 @@ def read(path):
 
 
 class Typist:
-    """Standard input that gives its lines, and then the casual bot's move in the saved game."""
+    """Standard input that gives its lines, and then a bot's move in the saved game."""
 
-    def __init__(self, path, *lines):
-        self.path, self.lines = path, list(lines)
+    def __init__(self, path, *lines, level="casual"):
+        self.path, self.lines, self.level = path, list(lines), level
 
     def isatty(self):
         return False
@@ -57,7 +57,7 @@ class Typist:
         if self.lines:
             return self.lines.pop(0) + "\n"
         game = oddhand.replay(read(self.path))
-        return oddhand.bot("casual", seed=1).choose(game.view(game.to_move)).lower() + "\n"
+        return oddhand.bot(self.level, seed=game.move_count).choose(game.view(game.to_move)).lower() + "\n"
 
 
 class Terminal:

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import oddhand
+from oddhand.core.scene import cards
 from oddhand.games import GAMES
-from oddhand.games.scene import cards
 from oddhand.words import LANGUAGES, catalogue
 from tests.support.games import SETTINGS, finished, setting_id
 from tests.support.terminal import stacked, write

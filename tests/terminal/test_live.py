@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import oddhand
-from oddhand.games.scene import card
+from oddhand.core.scene import card
 from tests.support.games import positions
 from tests.support.terminal import Terminal, read, stacked, write
 

@@ -5,9 +5,9 @@ import pytest
 
 import oddhand
 from oddhand import bots
+from oddhand.core.scene import card, cards
 from oddhand.core.spec import GameSpec
 from oddhand.games import GAMES
-from oddhand.games.scene import card, cards
 from tests.support.terminal import Typist, read, stacked, write
 
 ROWS = ["KC KD KH KS QC 2C 2D 2H 2S 3C", "9C 9D 9H 9S 8C 4C 4D 4H 4S 5C"]
@@ -51,11 +51,13 @@ def test_the_guided_deal_is_one_deal_with_tips_that_fit_a_keyboard(run, name):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_game_without_its_own_looks_is_playable(run, name, monkeypatch):
     part = GameSpec.part
-    monkeypatch.setattr(GameSpec, "part", lambda spec, kind: None if kind == "text" else part(spec, kind))
+    monkeypatch.setattr(
+        GameSpec, "part", lambda spec, kind: None if kind in ("wording", "display") else part(spec, kind)
+    )
     one_deal = " ".join(f"--rule {key}={value}" for key, value in GAMES[name].one_deal.items())
     ran, _ = play_out(run, f"{name} --seed 1 {one_deal}")
     assert "Your turn:" in ran.out and "┌" not in ran.out
-    assert "Deal 1: the score" in run("replay out.json").out
+    assert re.search("Deal 1( of 1)?: the score", run("replay out.json").out)
 
 
 def test_rules_come_from_the_preset_then_the_file_then_the_flags(run):

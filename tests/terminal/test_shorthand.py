@@ -3,8 +3,9 @@ import random
 import pytest
 
 import oddhand
+from oddhand.core.display import display_of
 from oddhand.core.errors import MoveError
-from oddhand.games.scene import Scene, display_of
+from oddhand.core.scene import Scene
 from oddhand.terminal.shorthand import understand
 from tests.support.games import SETTINGS, positions, setting_id
 from tests.support.terminal import stacked
@@ -19,7 +20,9 @@ FIRST = stacked("mixture", ["2C 9H", "3C 4C"])
 
 def meaning(game, typed):
     view = game.view(game.to_move)
-    return understand(view, typed, display_of(game.spec).aliases(Scene(view.to_dict(compact=True), [])))
+    return understand(
+        view, typed, display_of(game.spec).aliases(Scene(game.spec, view.to_dict(compact=True), []))
+    )
 
 
 @pytest.mark.parametrize(

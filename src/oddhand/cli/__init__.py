@@ -3,11 +3,14 @@
 import io
 import os
 import sys
+import traceback
+import warnings
 
 import typer
 
 from oddhand.cli import lab, play, records, rules, serve
-from oddhand.core.errors import OddhandError
+from oddhand.core.errors import GameError, OddhandError
+from oddhand.games import BUILT_IN, GAMES, explained
 
 app = typer.Typer(
     add_completion=False,
@@ -37,12 +40,30 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app(prog_name="oddhand")
-    except OddhandError as error:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: print(f"oddhand: {message}", file=sys.stderr)
+            app(prog_name="oddhand")
+    except Exception as error:
+        if slip := _authors_slip(error):
+            print(f"oddhand: {explained(slip)}", file=sys.stderr)
+            sys.exit(2)
+        if not isinstance(error, OddhandError | OSError):
+            raise
         print(f"oddhand: {error}", file=sys.stderr)
-        sys.exit(2)
-    except OSError as error:
-        print(f"oddhand: {error}", file=sys.stderr)
+        if isinstance(error, OddhandError):
+            sys.exit(2)
         # Output that could not be written would fail again as Python exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+
+
+def _authors_slip(error: BaseException | None) -> BaseException | None:
+    """The error, or the one behind it, that arose in the code of a game that is not built in."""
+    while error:
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, GameError) or not isinstance(error, OddhandError):
+            modules = {spec.state.__module__ for name, spec in GAMES.items() if name not in BUILT_IN}
+            if any(frame.f_globals.get("__name__") in modules for frame in frames):
+                return error
+        error = error.__context__
+    return None

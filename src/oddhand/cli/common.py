@@ -11,9 +11,9 @@ from oddhand.core import house_rules
 from oddhand.core.errors import FileError, RuleError, quote
 from oddhand.core.files import parse_json
 from oddhand.core.options import plain_key
-from oddhand.games import GAMES, Setting, choose
+from oddhand.games import BUILT_IN, Setting, choose
 
-_GAME_HELP = f"One of {', '.join(GAMES)}."
+_GAME_HELP = f"{', '.join(BUILT_IN)}, an installed game, or a game's .py file."
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=_GAME_HELP)]
 OptionalGameName = Annotated[str | None, typer.Argument(metavar="GAME", help=_GAME_HELP)]

@@ -75,9 +75,9 @@ def play(
     if resume or latest:
         _refuse("A saved game keeps its table and rules", setting_flags | {"--guided": guided or None})
         path = resume or latest_unfinished(spec.name if spec else None)
-        record, played = open_record(str(path.absolute()))
-        if spec not in (None, played.spec):
-            raise OddhandError(f"{str(path)!r} holds a game of {played.name}, not {game}.")
+        record, played = open_record(
+            str(path.absolute()), spec=spec, how="its path: oddhand play FILE.py ..."
+        )
         lineup = flags.resumed_lineup(record, played.players)
         played.shuffler = shuffler_for(lineup.seed)
         # A record from elsewhere is left as it is, and the game goes on in a new file.

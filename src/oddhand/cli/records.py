@@ -12,15 +12,20 @@ import oddhand
 from oddhand.bots.reviewing import Review
 from oddhand.cli import common
 from oddhand.core import files, house_rules
-from oddhand.core.errors import FileError, OddhandError
+from oddhand.core.errors import FileError, OddhandError, RecordError, quote, unknown
 from oddhand.core.options import plain_key, with_plain_keys
-from oddhand.games import settle
+from oddhand.core.spec import GameSpec
+from oddhand.games import GAMES, load, settle
 from oddhand.names import names_in
 from oddhand.words import entry, say
 
 RecordFile = Annotated[str, typer.Argument(metavar="FILE", help="A record, or - for standard input.")]
 Seat = Annotated[
     int | None, typer.Option(help="Show it as this seat saw it, from 0.", show_default="as a spectator")
+]
+
+GameFile = Annotated[
+    str | None, typer.Option("--game", metavar="FILE.py", help="The game's file, if it is not installed.")
 ]
 
 _SUMMARY = ("players", "rules", "move_count", "scores", "winners", "is_over", "to_move")
@@ -33,9 +38,10 @@ def replay(
     rule: common.RuleChanges = None,
     rules: common.RulesFile = None,
     language: common.Language = None,
+    game_file: GameFile = None,
 ) -> None:
     """Check a record and show its game, move by move."""
-    record, game = open_record(file, rule, rules)
+    record, game = open_record(file, rule, rules, None if game_file is None else load(game_file))
     view = game.view(seat)
     if as_json:
         common.print_json({"game": game.name, **{key: getattr(game, key) for key in _SUMMARY}})
@@ -55,9 +61,10 @@ def review(
     seed: common.Seed = 0,
     as_json: common.AsJson = False,
     language: common.Language = None,
+    game_file: GameFile = None,
 ) -> None:
     """Review a record: winning chances, the costliest decisions, and luck against choices."""
-    record, game = open_record(file, rule, rules)
+    record, game = open_record(file, rule, rules, None if game_file is None else load(game_file))
     if as_json:
         common.print_json(_review_with_progress(game, seed).to_dict())
         return
@@ -100,13 +107,21 @@ def _review_with_progress(game: oddhand.Game, seed: int | None) -> Review:
 
 
 def open_record(
-    file: str, changes: list[str] | None = None, rules_file: Path | None = None
+    file: str,
+    changes: list[str] | None = None,
+    rules_file: Path | None = None,
+    spec: GameSpec | None = None,
+    how: str = "--game FILE.py",
 ) -> tuple[dict[str, Any], oddhand.Game]:
-    """The record, with any changed rules laid over its own, and the game that it holds."""
+    """The record, with any changed rules laid over its own, and the game that it holds.
+
+    `spec` is the game that the user has named, and `how` is the way to name one. A record never names a file.
+    """
     changed, saved = common.rules_from(changes), house_rules.read(rules_file) if rules_file else None
 
     def parse(data: bytes) -> tuple[dict[str, Any], oddhand.Game]:
         record = files.parse_json(data)
+        _check_game(record, spec, how)
         if (changed or saved) and isinstance(record, dict):
             record = _with_rules(record, changed, saved)
         return record, oddhand.replay(record)
@@ -117,6 +132,17 @@ def open_record(
         return parse(sys.stdin.buffer.read(files.MOST_JSON_BYTES + 1) if sys.stdin else b"")
     except (OddhandError, OSError) as error:
         raise FileError(f"Cannot use standard input. {error}") from None
+
+
+def _check_game(record: object, spec: GameSpec | None, how: str) -> None:
+    fields = record.items() if isinstance(record, dict) else ()
+    name = next((plain_key(value) for key, value in fields if plain_key(key) == "game"), None)
+    if not isinstance(name, str):
+        return
+    if spec and name != spec.name:
+        raise RecordError(f"It holds a game of {name if name in GAMES else quote(name)}, not {spec.name}.")
+    if name not in GAMES and name not in GAMES.broken:
+        raise RecordError(f"{unknown('game', name, GAMES)} For a game that is declared in a file, add {how}.")
 
 
 def _with_rules(

@@ -6,9 +6,10 @@ import typer
 
 from oddhand.cli import common
 from oddhand.core.cards import parse_cards
+from oddhand.core.display import display_of
 from oddhand.core.errors import OddhandError
+from oddhand.core.scene import Grid, Notice
 from oddhand.games import GAMES
-from oddhand.games.scene import Grid, Notice, display_of
 from oddhand.words import entry, say
 
 Cards = Annotated[list[str], typer.Argument(metavar="CARD...", help="Cards such as AS 10H QD.")]

@@ -16,6 +16,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, cast
 if TYPE_CHECKING:
     from oddhand.core.cards import Card, Seat, SeatSet
     from oddhand.core.rng import Rng
+    from oddhand.core.scene import Display
+    from oddhand.core.sentences import Wording
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -92,6 +94,8 @@ class Parts:
     scorer: Scorer | None = None
     odds: Odds | None = None
     standing: Standing | None = None
+    wording: Wording | None = None
+    display: Display | None = None
     web: Path | None = None  # A folder with the page's renderer.
     words: Path | None = None  # A folder of `<topic>.<language>.json` catalogues.
 

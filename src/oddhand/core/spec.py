@@ -27,7 +27,7 @@ from oddhand.core.view import DerivedViewFields
 LONGEST_NAME = 40
 # A variant keeps a part of its parent's only while the part must still be right. Most need the same fields,
 # moves and phases; these need less or more.
-_NEED_NOTHING = ("words",)
+_NEED_NOTHING = ("words", "wording")
 _NEED_SAME_DECK = ("encoding",)
 _NEVER_INHERITED = ("sampler", "odds", "strategy", "coach", "skill")
 
@@ -143,7 +143,7 @@ def _own_part(game: type, name: str) -> Any:
     parts = vars(game).get("parts")
     if parts is None or name in [field.name for field in fields(Parts)]:
         return getattr(parts, name, None)
-    # The built-in games' hand-made bots and text are modules of their packages, loaded when first needed.
+    # The built-in games' hand-made bots are modules of their packages, loaded when first needed.
     path = f"{game.__module__}.{name}"
     is_ours = path in sys.modules or (path.startswith("oddhand.games.") and importlib.util.find_spec(path))
     return importlib.import_module(path) if is_ours else None

@@ -9,11 +9,12 @@ from typing import Any
 from oddhand.core.schema import mistake
 from oddhand.core.spec import GameSpec, name_of_game
 from oddhand.core.state import CardGame
+from oddhand.words import shared_entries
 
 
 def words_of(spec: GameSpec, language: str) -> dict[str, Any]:
     """Keys start with the game's name. What is missing in the language is given in English."""
-    own = dict(_from_names(spec))
+    own = dict(_from_names(spec, language))
     for game in reversed(spec.state.__mro__):
         if issubclass(game, CardGame) and game is not CardGame:
             if game is spec.state:
@@ -27,7 +28,11 @@ def _label(name: str) -> str:
     return name.strip("_").replace("_", " ").capitalize()
 
 
-def _from_names(spec: GameSpec) -> Iterator[tuple[str, Any]]:
+def _from_names(spec: GameSpec, language: str) -> Iterator[tuple[str, Any]]:
+    def labelled(kind: str, name: str) -> tuple[str, str]:
+        """Common names, such as `trumps` and `fold`, have translations."""
+        return f"{kind}.{name}", shared_entries(language).get(f"name.{kind}.{name}", _label(name))
+
     schema = spec.state.schema
     yield "blurb", ""
     for option in schema.options.values():
@@ -36,10 +41,10 @@ def _from_names(spec: GameSpec) -> Iterator[tuple[str, Any]]:
         yield from ((f"option.{option.name}.{choice}", _label(choice)) for choice in option.choices)
     yield from ((f"preset.{name}", _label(name)) for name in spec.presets)
     if spec.part("view") is None:
-        yield from ((f"field.{field.name}", _label(field.name)) for field in schema.own_fields)
-        yield from ((f"verb.{verb.text}", _label(verb.text)) for verb in schema.verbs.values())
+        yield from (labelled("field", field.name) for field in schema.own_fields)
+        yield from (labelled("verb", verb.text) for verb in schema.verbs.values())
         for name in schema.phases:
-            yield f"phase.{name}", _label(name)
+            yield labelled("phase", name)
             yield f"phase.{name}.help", " ".join((inspect.getdoc(getattr(spec.state, name)) or "").split())
 
 

@@ -7,11 +7,13 @@ from typing import Any
 from oddhand.bots.hints import Advice
 from oddhand.bots.reasons import Reason
 from oddhand.bots.reviewing import Review
+from oddhand.core.display import display_of
 from oddhand.core.options import Options
+from oddhand.core.scene import Aside, Block, Grid, Heading, Notice, Scene, signed
+from oddhand.core.sentences import Event, sentences_for
 from oddhand.core.spec import GameSpec
 from oddhand.core.view import View
-from oddhand.games.scene import Aside, Block, Grid, Heading, Notice, Scene, display_of, signed
-from oddhand.games.sentences import Event, ranked, wording_of
+from oddhand.games import BUILT_IN
 from oddhand.words import entry, join, say
 
 _MOST_HINTS = 5
@@ -25,10 +27,11 @@ def title(spec: GameSpec) -> str:
 
 def rules(spec: GameSpec, options: Options) -> Iterator[Block]:
     yield Notice(title(spec))
-    yield entry(f"{spec.name}.blurb")
+    yield (blurb := entry(f"{spec.name}.blurb"))
     for section in entry(f"{spec.name}.rules", []):
-        yield Heading(section["heading"])
-        yield "\n\n".join(section["text"])
+        if section["text"] != [blurb]:
+            yield Heading(section["heading"])
+            yield "\n\n".join(section["text"])
     if changed := _changed_rules(spec, options).items():
         yield Heading(say("terminal.rules.changed"))
         yield Grid(
@@ -37,29 +40,34 @@ def rules(spec: GameSpec, options: Options) -> Iterator[Block]:
 
 
 def rule_keys(spec: GameSpec) -> Iterator[Block]:
-    yield Heading(say("terminal.rules.keys"))
-    yield Aside(say("terminal.rules.how"))
     rows = []
     for key, default in spec.options().to_dict().items():
         prefix = f"{spec.name}.option.{key}"
         values = say("terminal.rules.values", values=_allowed(spec, key))
         rows.append([key, _as_typed(default), f"{entry(prefix, key)}. {entry(f'{prefix}.help')}\n{values}"])
-    yield Grid(rows, [say("terminal.rules.key"), say("terminal.rules.default"), ""])
-    yield Heading(say("terminal.rules.presets"))
-    presets = spec.presets.items()
-    yield Grid([[name, entry(f"{spec.name}.preset.{name}"), _as_flags(keys)] for name, keys in presets])
+    if rows:
+        yield Heading(say("terminal.rules.keys"))
+        yield Aside(say("terminal.rules.how"))
+        yield Grid(rows, [say("terminal.rules.key"), say("terminal.rules.default"), ""])
+    if any(spec.presets.values()):
+        yield Heading(say("terminal.rules.presets"))
+        presets = spec.presets.items()
+        yield Grid([[name, entry(f"{spec.name}.preset.{name}"), _as_flags(keys)] for name, keys in presets])
 
 
 def header(spec: GameSpec, options: Options, players: Sequence[str]) -> Iterator[Block]:
     yield Notice(title(spec))
+    # A variant's table is its parent's, so only this says how it differs.
+    if spec.name not in BUILT_IN and (blurb := entry(f"{spec.name}.blurb")):
+        yield Aside(blurb)
     yield ", ".join(players)
     if changed := _changed_rules(spec, options):
         yield f"{say('terminal.rules.changed')}: {_as_flags(changed)}"
 
 
-def events(spec: GameSpec, scene: Scene, history: Sequence[Event], start: int = 0) -> Iterator[Block]:
+def events(scene: Scene, history: Sequence[Event], start: int = 0) -> Iterator[Block]:
     """The events from `start` on, with a score sheet for each result. The history begins with a deal."""
-    wording, display = wording_of(spec), display_of(spec)
+    display = display_of(scene.spec)
     earlier: list[Event] = []
     for index, event in enumerate(history):
         if event["type"] == "deal":
@@ -67,7 +75,7 @@ def events(spec: GameSpec, scene: Scene, history: Sequence[Event], start: int = 
         if index >= start:
             if event["type"] == "result":
                 yield from display.sheet(scene, event, earlier)
-            elif said := list(wording.sentences(event, earlier)):
+            elif said := sentences_for(scene.spec, event, earlier):
                 yield Notice(scene.write(*said)) if any(s.urgent for s in said) else scene.write(*said)
             if event.get("ends"):
                 yield ""
@@ -77,7 +85,7 @@ def events(spec: GameSpec, scene: Scene, history: Sequence[Event], start: int = 
 def standings(scene: Scene) -> Iterator[Block]:
     scores, winners = scene.view["scores"], scene.view["winners"]
     yield Heading(say("felt.result.standings"))
-    yield Grid([[scene.name(seat), scores[seat]] for seat in ranked(scores)])
+    yield Grid([[scene.label(seat, marks_dealer=False), scores[seat]] for seat in scene.ranked(scores)])
     if len(winners) > 1:
         key = "terminal.shared_win.you" if scene.seat in winners else "terminal.shared_win"
         yield Notice(say(key, names=join([scene.names[seat] for seat in winners if seat != scene.seat])))
@@ -88,10 +96,10 @@ def standings(scene: Scene) -> Iterator[Block]:
 
 
 def replay(view: View, names: Sequence[str]) -> Iterator[Block]:
-    scene = Scene(view.to_dict(compact=True), names, keeps_look=True)
+    scene = Scene(view.spec, view.to_dict(compact=True), names, keeps_look=True)
     yield from header(view.spec, view.options, names)
     yield ""
-    yield from events(view.spec, scene, view.history)
+    yield from events(scene, view.history)
     if view.to_move is None:
         yield from standings(scene)
     else:

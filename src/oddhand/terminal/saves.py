@@ -58,10 +58,11 @@ class SaveFile:
                 raise FileError(f"Cannot write {str(path)!r}: {error.strerror}.") from None
             self.path, self._held = path, b""
 
-    def command(self, words: str) -> str:
-        """An oddhand command on this file, quoted for the shell."""
-        path = str(Path(self.path or "").absolute())
-        return f"oddhand {words} {subprocess.list2cmdline([path]) if os.name == 'nt' else shlex.quote(path)}"
+    def command(self, name: str, game_file: str | None) -> str:
+        """How to `play` on or `review` this game, quoted for the shell. A save never names a game's file."""
+        path, game = str(Path(self.path or "").absolute()), [game_file] if game_file else []
+        words = [*game, "--resume", path] if name == "play" else [path, *["--game"] * len(game), *game]
+        return f"oddhand {name} {subprocess.list2cmdline(words) if os.name == 'nt' else shlex.join(words)}"
 
     def _is_ours(self, path: Path) -> bool:
         return not os.path.lexists(path) or (self._held is not None and _contents(path) == self._held)

@@ -12,11 +12,22 @@ from rich.table import Table
 from rich.text import Text
 
 from oddhand.core.errors import OddhandError, unknown
-from oddhand.games.scene import SUIT_SYMBOLS, Aside, Block, Grid, Heading, Notice, Place, Spread, card
-from oddhand.words import LANGUAGES, entry, language_in, speaking, user_language
+from oddhand.core.scene import (
+    JOKER_NAMES,
+    SUIT_SYMBOLS,
+    Aside,
+    BigCard,
+    Block,
+    Grid,
+    Heading,
+    Notice,
+    Spread,
+    card,
+)
+from oddhand.words import LANGUAGES, entry, language_in, say, speaking, user_language
 
 _NARROWEST, _WIDEST = 20, 100
-_CARD_WIDTH = 5
+_CARD_WIDTH, _LONGEST_CAPTION = 5, 6
 # Each stand-in is one character, so that columns and colours stay in place.
 _ASCII = str.maketrans(
     {symbol: letter for letter, symbol in SUIT_SYMBOLS.items()}
@@ -149,21 +160,30 @@ class Screen:
             boxes.append(_box(places[-1], "<"))
         else:
             gap = " "
-        rows: list[list[list[str]]] = [[]]
-        for box in boxes:
-            if rows[-1] and len(gap.join(other[0] for other in [*rows[-1], box])) > width:
-                rows.append([])
-            if rows[-1] or box[0].strip():
-                rows[-1].append(box)
-        return [self._text(gap.join(parts)) for row in rows for parts in zip(*row, strict=True)]
+        # Four lines a row. The first is for captions that are too long for a card's edge.
+        rows = [[""] * 4]
+        for place, box in zip(places, boxes, strict=True):
+            above = place.caption if place and len(place.caption) > _LONGEST_CAPTION else ""
+            used = max(map(len, rows[-1] if place and place.caption else rows[-1][1:]))
+            start = used + len(gap) if used else 0
+            if start + max(len(box[0]), len(above)) > width:
+                rows.append([""] * 4)
+                start = 0
+            if place or start:
+                parts = zip(rows[-1], [above, *box], strict=True)
+                rows[-1] = [line.ljust(start) + part if part else line for line, part in parts]
+        return [self._text(line) for row in rows for line in row if line]
 
 
-def _box(place: Place | None, align: str = "^") -> list[str]:
+def _box(place: BigCard | None, align: str = "^") -> list[str]:
     """A large card's three lines."""
     if place is None:
         return ["  "] * 3
-    width = max(_CARD_WIDTH, len(place.caption), len(str(place.label)) + 2)
+    is_joker = place.card in JOKER_NAMES and align == "^"
+    caption = place.caption or (say("terminal.joker") if is_joker else "")
+    caption = caption if len(caption) <= _LONGEST_CAPTION else ""
+    width = max(_CARD_WIDTH, len(caption), len(str(place.label)) + 2)
     fill = " " if place.card and place.face_up else "░"
     face = f"{card(place.card) if place.card else '':{fill}{align}{width}}"
     label = f" {place.label} " if place.label != "" else ""
-    return [f"┌{place.caption:─^{width}}┐", f"│{face}│", f"└{label:─^{width}}┘"]
+    return [f"┌{caption:─^{width}}┐", f"│{face}│", f"└{label:─^{width}}┘"]

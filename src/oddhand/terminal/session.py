@@ -7,11 +7,12 @@ from pathlib import Path
 
 from oddhand import bots
 from oddhand.bots.hints import hint
-from oddhand.core.errors import FileError, MoveError, OddhandError
+from oddhand.core.display import display_of
+from oddhand.core.errors import FileError, GameError, MoveError, OddhandError
 from oddhand.core.game import Game
-from oddhand.core.record import replay_steps
-from oddhand.games.scene import Aside, Grid, Heading, Notice, Scene, display_of
-from oddhand.games.sentences import Event
+from oddhand.core.record import replay_record, replay_steps
+from oddhand.core.scene import Aside, Grid, Heading, Notice, Scene
+from oddhand.core.sentences import Event
 from oddhand.terminal import reports
 from oddhand.terminal.keyboard import Keyboard, Stop
 from oddhand.terminal.lineup import HUMAN, STAND_IN, Lineup, translated
@@ -123,14 +124,51 @@ class Session:
             words = [*scene.view["legal_moves"], *(run["verb"] for run in scene.view["ranges"]), *_COMMANDS]
             typed = self._keyboard.ask(f"{self._names[seat]}>" if self._is_shared else ">", seat, words)
             try:
-                if not self._run_command(*_command_in(typed)):
-                    return self._play(understand(self.game.view(seat), typed, self._display.aliases(scene)))
+                if move := self._read_move(typed, scene):
+                    return self._play(move)
+            except GameError:
+                raise
             except OddhandError as error:
                 self._screen.show(Notice(str(error)))
 
+    def _read_move(self, typed: str, scene: Scene) -> str | None:
+        """None if it was a command, which is now done."""
+        view, aliases = self.game.view(scene.seat), self._display.aliases(scene)
+        command, rest = _command_in(typed)
+        if command not in (*_COMMANDS, "help"):
+            return understand(view, typed, aliases)
+        move = None
+        with suppress(MoveError):
+            move = (
+                understand(view, typed, aliases)
+                if typed.isalpha() or command in view.spec.notation.verbs
+                else None
+            )
+        if move and command == typed.lower().partition(" ")[0] == move.partition(" ")[0]:
+            return move  # The game has a move of the same name.
+        if move and len(typed) == 1:
+            # As `q` is, with one queen to play.
+            raise MoveError(say("terminal.ambiguous", moves=f"{move}, {command}"))
+        self._run_command(command, rest)
+        return None
+
     def _play(self, move: str) -> None:
+        moves, decks = self.game.move_count, len(self.game.decks)
         with self._keyboard.deferring_signals():
-            self.game.play(move)
+            try:
+                self.game.play(move)
+            except Exception:
+                # The game's own code has failed halfway through the move. Go back to where it can be saved.
+                self.game = replay_record(
+                    {
+                        **self.game.record(),
+                        "moves": self.game.moves[:moves],
+                        "decks": self.game.decks[:decks],
+                    },
+                    lambda _: self.game.spec,
+                    self.game.shuffler,
+                )
+                raise
             # Bots alone can play a very long game at once. It is saved when they stop.
             if not self._is_watching:
                 self._save()
@@ -144,8 +182,7 @@ class Session:
 
     # Commands
 
-    def _run_command(self, command: str, rest: str) -> bool:
-        """Returns whether there is such a command."""
+    def _run_command(self, command: str, rest: str) -> None:
         match command:
             case "quit":
                 raise Stop
@@ -167,9 +204,6 @@ class Session:
                         self._file.move_to(Path(rest))
                     self._save()
                 self._show_save_path("terminal.saved")
-            case _:
-                return False
-        return True
 
     def _help(self) -> None:
         commands = [
@@ -205,13 +239,13 @@ class Session:
 
     def _scene(self) -> Scene:
         view = self.game.view(self._viewer).to_dict(compact=True, look=self._keeps_look)
-        return Scene(view, self._names, self._keeps_look)
+        return Scene(self.game.spec, view, self._names, self._keeps_look)
 
     def _events_from(self, start: int) -> list[Event]:
         return self.game.view(self._viewer).events_from(start)
 
     def _show_events(self, history: Sequence[Event], start: int) -> None:
-        self._screen.show_all(reports.events(self.game.spec, self._scene(), history, start))
+        self._screen.show_all(reports.events(self._scene(), history, start))
 
     def _show_table(self) -> None:
         scene = self._scene()
@@ -306,12 +340,12 @@ class Session:
             self._screen.show(Notice(say("terminal.moved", old=repr(str(before)))))
             self._show_save_path("terminal.saved")
 
-    def _show_save_path(self, key: str, command: str = "play --resume") -> None:
+    def _show_save_path(self, key: str, command: str = "play") -> None:
         if self._is_unsaved:
             self._screen.show(Notice(say("terminal.unsaved")))
         else:
             self._screen.show(Aside(say(key)))
-            self._screen.show_unbroken(self._file.command(command))
+            self._screen.show_unbroken(self._file.command(command, self.game.spec.path))
 
     def _is_ready(self, level: str) -> bool:
         """Whether the level can think at once. If not, its compiling is started."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from oddhand.core.cards import NAMES, tidy
 from oddhand.core.errors import MoveError
 from oddhand.core.notation import read_move
+from oddhand.core.scene import JOKER_NAMES
 from oddhand.core.view import View
 from oddhand.words import say
 
@@ -24,6 +25,8 @@ def understand(view: View, typed: str, aliases: Mapping[str, str]) -> str:
         typed = f"{aliases[word.lower()]} {rest}".strip()
         word, rest = _split(tidy(typed))
     begun = [verb for verb in verbs if word and verb.startswith(word.lower())]
+    if word.lower() in begun:
+        begun = [word.lower()]
     readings = [(verb, rest) for verb in begun] + [(verb, tidy(typed)) for verb in verbs]
 
     meant = set()
@@ -51,6 +54,10 @@ def understand(view: View, typed: str, aliases: Mapping[str, str]) -> str:
         raise MoveError(say("terminal.illegal", refusal=refusal)) from None
 
 
+def _rank(card: str) -> str:
+    return "JOKER" if card in JOKER_NAMES else card[:-1]
+
+
 def _split(text: str) -> tuple[str, str]:
     word = re.split("[^A-Z]", text, maxsplit=1)[0]
     return word, text[len(word) :].strip()
@@ -64,5 +71,5 @@ def _completions(verb: str, after: str, moves: list[str]) -> Iterator[str]:
         return
     ranks = sorted(after.replace("T", "10").split())
     for move in with_verb:
-        if ranks == sorted(name[:-1] for name in move.split()[1:] if name in NAMES):
+        if ranks == sorted(_rank(name) for name in move.split()[1:] if name in NAMES):
             yield move

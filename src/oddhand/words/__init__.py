@@ -19,12 +19,19 @@ _language = ContextVar("language", default="en")
 
 
 @cache
-def catalogue(language: str) -> dict[str, Any]:
+def shared_entries(language: str) -> dict[str, Any]:
+    """Those that belong to no game."""
     merged: dict[str, Any] = {}
     for path in sorted(Path(__file__).parent.glob(f"*.{language}.json")):
         merged.update(json.loads(path.read_text(encoding="utf-8")))
+    return merged
+
+
+@cache
+def catalogue(language: str) -> dict[str, Any]:
     # A game's keys start with its name, which could be that of one of oddhand's own topics.
-    return {key: entry for source in _sources.values() for key, entry in source(language).items()} | merged
+    games = {key: entry for source in _sources.values() for key, entry in source(language).items()}
+    return games | shared_entries(language)
 
 
 def add_source(game: str, source: Callable[[str], dict[str, Any]]) -> None:

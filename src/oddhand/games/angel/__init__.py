@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddhand.games.angel import casual, encoding, measures, scoring, view
+from oddhand.games.angel import casual, encoding, measures, scoring, text, view
 from oddhand.kit import Parts
 
 __all__ = ["Angel"]
@@ -13,6 +13,8 @@ class Angel(measures.TalliedAngel):
 
     parts = Parts(
         view=view,
+        wording=text.AngelWording(),
+        display=text.AngelDisplay(),
         encoding=encoding,
         casual=casual,
         scorer=scoring,

@@ -3,28 +3,29 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from oddhand.games.scene import (
+from oddhand.core.scene import (
     SPECIAL_CARDS,
     Aside,
+    BigCard,
     Block,
-    DefaultDisplay,
     Display,
     Grid,
     Heading,
-    Place,
     Scene,
     Spread,
     cards,
     signed,
     write,
 )
-from oddhand.games.sentences import CardName, Event, Sentence, Wording, about, by_seat, ranked, sentence
+from oddhand.core.sentences import CardName, Event, Sentence, Wording, about, by_seat, ranked, sentence
 from oddhand.words import say
 
 _FULL_TRICKS = 9
 
 
-class AngelWording:
+class AngelWording(Wording):
+    types = ("deal", "hand", "draw", "discard", "lead", "play", "trick", "result")
+
     def sentences(self, event: Event, earlier: Sequence[Event]) -> Iterator[Sentence]:
         match event:
             case {"type": "deal", "deal": number}:
@@ -45,22 +46,22 @@ class AngelWording:
                 yield sentence("angel.event.result", points=by_seat(points), credits=by_seat(credits))
 
 
-class AngelDisplay(DefaultDisplay):
+class AngelDisplay(Display):
     def table(self, scene: Scene) -> Iterator[Block]:
         view = scene.view
         yield Heading(_title(scene, view["deal"]))
         yield _seats(scene)
         if view["step"] == "discard":
-            yield Aside(say("angel.table.opening"))
+            yield Aside(scene.say("angel.table.opening"))
         else:
-            bonuses = say("angel.terminal.bonuses", two_pairs=view["rules"]["two_pair_bonus"])
+            bonuses = scene.say("angel.terminal.bonuses", two_pairs=view["rules"]["two_pair_bonus"])
             yield Aside(say("angel.table.last") if view["tricks_done"] == _FULL_TRICKS else bonuses)
             worth = f"{say('angel.table.worth', count=view['trick_points'])}. " if view["trick"] else ""
             yield f"{worth}{say('felt.stock', count=view['stock'])}."
         if scene.seat is None:
             return
         if view["blind"]:
-            yield Spread([Place(None, place + 1) for place in range(view["hand_sizes"][scene.seat])])
+            yield Spread([BigCard(None, place + 1) for place in range(view["hand_sizes"][scene.seat])])
         else:
             yield Spread(list(map(_held, view["hand"], view["hand_values"])))
 
@@ -71,10 +72,10 @@ class AngelDisplay(DefaultDisplay):
             won = [trick for trick in result["tricks"] if trick["seat"] == seat]
             credits = f"{result['scores'][seat]} ({signed(result['change'][seat])})"
             tricks = "\n".join(map(_trick_line, won)) or say("angel.sheet.none")
-            rows.append([scene.name(seat), result["points"][seat], credits, tricks])
+            rows.append([scene.label(seat, marks_dealer=False), result["points"][seat], credits, tricks])
         headings = ("terminal.column.points", "angel.terminal.credits", "angel.terminal.tricks")
         yield Grid(rows, ["", *map(say, headings)])
-        yield Aside(say("angel.sheet.why"))
+        yield Aside(scene.say("angel.sheet.why"))
 
     def score(self, scored: dict[str, Any]) -> Iterator[Block]:
         yield f"{cards(scored['cards'])}: {write(_itemised(scored))}"
@@ -108,10 +109,6 @@ class AngelDisplay(DefaultDisplay):
                 yield sentence(f"angel.guide.{SPECIAL_CARDS[name]}")
         if view["tricks_done"] >= 6:
             yield sentence("angel.guide.win")
-
-
-WORDING: Wording = AngelWording()
-DISPLAY: Display = AngelDisplay()
 
 
 def _named(card: str) -> CardName:
@@ -164,5 +161,5 @@ def _face(card: str) -> str:
     return f"{_caption(card)} {cards([card])}".strip()
 
 
-def _held(card: str, value: int) -> Place:
-    return Place(card, value if card in SPECIAL_CARDS else "", caption=_caption(card))
+def _held(card: str, value: int) -> BigCard:
+    return BigCard(card, value if card in SPECIAL_CARDS else "", caption=_caption(card))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddhand.games.basketball import casual, encoding, measures, scoring, view
+from oddhand.games.basketball import casual, encoding, measures, scoring, text, view
 from oddhand.kit import Parts
 
 __all__ = ["Basketball"]
@@ -13,6 +13,8 @@ class Basketball(measures.TalliedBasketball):
 
     parts = Parts(
         view=view,
+        wording=text.BasketballWording(),
+        display=text.BasketballDisplay(),
         encoding=encoding,
         casual=casual,
         scorer=scoring,

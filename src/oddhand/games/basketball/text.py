@@ -3,29 +3,30 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from oddhand.games.scene import (
+from oddhand.core.scene import (
     FACE_DOWN,
     Aside,
+    BigCard,
     Block,
-    DefaultDisplay,
     Display,
     Grid,
     Heading,
     Notice,
-    Place,
     Scene,
     Spread,
     card,
     cards,
 )
-from oddhand.games.sentences import CardName, Event, Sentence, Wording, about, by_seat, ranked, sentence
+from oddhand.core.sentences import CardName, Event, Sentence, Wording, about, by_seat, sentence
 from oddhand.words import say
 
 _ROW = 5
 _SLOTS = 2 * _ROW
 
 
-class BasketballWording:
+class BasketballWording(Wording):
+    types = ("deal", "look", "recycle", "draw", "take", "swap", "flip", "result")
+
     def sentences(self, event: Event, earlier: Sequence[Event]) -> Iterator[Sentence]:
         match event:
             case {"type": "deal", "deal": number, "card": name}:
@@ -46,29 +47,29 @@ class BasketballWording:
                 yield sentence("basketball.event.result", scores=by_seat(points))
 
 
-class BasketballDisplay(DefaultDisplay):
+class BasketballDisplay(Display):
     def table(self, scene: Scene) -> Iterator[Block]:
         view = scene.view
         yield Heading(_title(scene, view["deal"]))
         yield _seats(scene)
-        piles: list[Place | None] = [
-            Place(None, view["stock"], caption=say("basketball.pile.stock")),
-            Place(view["pile"][-1], caption=say("basketball.terminal.pile")),
+        piles: list[BigCard | None] = [
+            BigCard(None, view["stock"], caption=say("basketball.pile.stock")),
+            BigCard(view["pile"][-1], caption=say("basketball.terminal.pile")),
         ]
         if view["drawn"]:
-            piles.append(Place(view["drawn"], caption=say("basketball.terminal.drawn")))
+            piles.append(BigCard(view["drawn"], caption=say("basketball.terminal.drawn")))
         if scene.seat is None:
             yield Spread(piles)
             return
         own = [
-            Place(name, slot + 1, face_up=view["face_up"][scene.seat][slot])
+            BigCard(name, slot + 1, face_up=view["face_up"][scene.seat][slot])
             for slot, name in enumerate(view["slots"][scene.seat])
         ]
         yield Spread([*own[:_ROW], None, *piles])
         yield Spread(own[_ROW:])
         if any(place.card and not place.face_up for place in own):
             yield say("basketball.terminal.known", count=view["known_points"])
-        yield Aside(say("basketball.table.values"))
+        yield Aside(scene.say("basketball.table.values"))
         if view["rules"]["unpaired_ranks"]:
             yield Aside(say("basketball.table.unpaired", ranks=", ".join(view["rules"]["unpaired_ranks"])))
         if not scene.keeps_look and view["step"] == "turn" and not any(view["face_up"][scene.seat]):
@@ -77,12 +78,19 @@ class BasketballDisplay(DefaultDisplay):
     def sheet(self, scene: Scene, result: Event, earlier: Sequence[Event]) -> Iterator[Block]:
         yield Heading(say("terminal.sheet", deal=_title(scene, result["deal"])))
         rows: list[list[object]] = []
-        for seat in ranked(result["change"]):
+        for seat in scene.ranked(result["change"]):
             items = result["hands"][seat]["items"]
             sets = [_item(item) for item in items if item["kind"] != "single"]
             singles = ", ".join(_item(item) for item in items if item["kind"] == "single")
             itemised = "\n".join([*sets, singles]).strip()
-            rows.append([scene.name(seat), result["change"][seat], result["scores"][seat], itemised])
+            rows.append(
+                [
+                    scene.label(seat, marks_dealer=False),
+                    result["change"][seat],
+                    result["scores"][seat],
+                    itemised,
+                ]
+            )
         yield Grid(rows, ["", say("terminal.column.points"), say("terminal.column.total"), ""])
 
     def score(self, scored: dict[str, Any]) -> Iterator[Block]:
@@ -112,10 +120,6 @@ class BasketballDisplay(DefaultDisplay):
             yield sentence("basketball.terminal.guide.score", count=view["showing"][scene.seat])
         if turns_taken == _SLOTS - 1:
             yield sentence("basketball.guide.last")
-
-
-WORDING: Wording = BasketballWording()
-DISPLAY: Display = BasketballDisplay()
 
 
 def _title(scene: Scene, deal: int) -> str:

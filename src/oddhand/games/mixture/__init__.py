@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddhand.games.mixture import casual, encoding, measures, pot, view
+from oddhand.games.mixture import casual, encoding, measures, pot, text, view
 from oddhand.kit import Parts
 
 __all__ = ["Mixture"]
@@ -13,6 +13,8 @@ class Mixture(measures.TalliedMixture):
 
     parts = Parts(
         view=view,
+        wording=text.MixtureWording(),
+        display=text.MixtureDisplay(),
         encoding=encoding,
         casual=casual,
         scorer=pot,

@@ -3,28 +3,30 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from oddhand.games.scene import (
+from oddhand.core.scene import (
     Aside,
+    BigCard,
     Block,
-    DefaultDisplay,
     Display,
     Grid,
     Heading,
     Notice,
-    Place,
     Scene,
     Spread,
     cards,
     signed,
 )
-from oddhand.games.sentences import CardName, Event, SeatName, Sentence, Wording, about, ranked, sentence
+from oddhand.core.sentences import CardName, Event, SeatName, Sentence, Wording, about, ranked, sentence
 from oddhand.words import join, say
 
 _WITH_AMOUNT = ("basta", "play", "bet")
 _WAGERS = ("bet", "show", "allin")
+_MOVES = ("basta", "pass", "play", "redeal", "force", "fold", *_WAGERS)
 
 
-class MixtureWording:
+class MixtureWording(Wording):
+    types = ("deal", "cards", "draw", "reshuffle", "pass_cards", "exchange", "result", *_MOVES)
+
     def sentences(self, event: Event, earlier: Sequence[Event]) -> Iterator[Sentence]:
         named = [CardName(name) for name in event.get("cards", ())]
         match event:
@@ -47,7 +49,7 @@ class MixtureWording:
                 yield about(f"mixture.event.{kind}", seat, count=event.get("amount", 0))
 
 
-class MixtureDisplay(DefaultDisplay):
+class MixtureDisplay(Display):
     def table(self, scene: Scene) -> Iterator[Block]:
         view, circuits = scene.view, scene.view["rules"]["circuits"]
         step = say(f"mixture.step.{view['step']}", circuit=view["circuit"], circuits=circuits)
@@ -62,10 +64,10 @@ class MixtureDisplay(DefaultDisplay):
             key = "mixture.table.stake" if view["stake"] else "mixture.table.stake.none"
             figures.append(say(key, stake=view["stake"]))
         if view["hand"]:
-            yield Spread([Place(name) for name in view["hand"]])
+            yield Spread([BigCard(name) for name in view["hand"]])
             figures.insert(0, say("mixture.table.sum", sum=view["hand_sum"]))
         yield "    ".join(figures)
-        yield Aside(say(f"mixture.explain.{_explanation(scene)}", limit=view["rules"]["max_bet"]))
+        yield Aside(scene.say(f"mixture.explain.{_explanation(scene)}", limit=view["rules"]["max_bet"]))
         if (threat := view["lone_threat"]) and scene.seat == view["to_move"]:
             yield Notice(say("mixture.table.lone", name=scene.names[threat["seat"]], count=threat["payment"]))
             if view["rules"]["lone_pot"] == "taken":
@@ -77,7 +79,7 @@ class MixtureDisplay(DefaultDisplay):
         notes |= {hand["seat"]: f"{cards(hand['cards'])} = {hand['sum']}" for hand in result.get("hands", ())}
         change, chips = result["change"], result["scores"]
         rows = [
-            [scene.name(seat), signed(change[seat]), chips[seat], notes.get(seat, "")]
+            [scene.label(seat, marks_dealer=False), signed(change[seat]), chips[seat], notes.get(seat, "")]
             for seat in ranked(change)
             if change[seat] or chips[seat]
         ]
@@ -141,10 +143,6 @@ class MixtureDisplay(DefaultDisplay):
 
     def is_out(self, scene: Scene, seat: int) -> bool:
         return bool(scene.view["status"][seat] == "out")
-
-
-WORDING: Wording = MixtureWording()
-DISPLAY: Display = MixtureDisplay()
 
 
 def _outcome(result: Event, earlier: Sequence[Event]) -> Iterator[Sentence]:

@@ -18,8 +18,8 @@ from oddhand.bots import LEVELS
 from oddhand.core.files import parse_json
 from oddhand.core.game import Game
 from oddhand.core.record import replay_steps
+from oddhand.core.sentences import Transcript
 from oddhand.games import find, settle
-from oddhand.games.sentences import Transcript
 from oddhand.names import safe_name
 from oddhand.server import storage
 from oddhand.server.identity import digest

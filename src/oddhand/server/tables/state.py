@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 import oddhand
 from oddhand.core.game import Game
 from oddhand.core.places import SPECTATOR
+from oddhand.core.sentences import Transcript
 from oddhand.core.view import without_look
-from oddhand.games.sentences import Transcript
 from oddhand.server.refusals import refused_as
 
 Rules = dict[str, Any]

@@ -1,4 +1,4 @@
-/** An event's sentences, which the server gives as keys and values (games/sentences.py), in the page's words. */
+/** An event's sentences, which the server gives as keys and values (core/sentences.py), in the page's words. */
 
 import { has, listOf, t } from "../lib/words.js";
 import { cardName, theCard } from "./cards.js";
@@ -14,6 +14,14 @@ import { cardName, theCard } from "./cards.js";
 export function attachSentences(view, sentences) {
   for (const [index, event] of view.history.entries()) event.sentences = sentences[index];
   return view;
+}
+
+/**
+ * A variant's keys start with its own name.
+ * @param {string} key
+ */
+function withoutGame(key) {
+  return key.slice(key.indexOf(".") + 1);
 }
 
 /**
@@ -41,7 +49,7 @@ export function describeEvent(view, event, names, topic = "") {
     return t(value.values.name?.seat === view.seat && has(own) ? own : value.key, Object.fromEntries(values));
   }
   return (event.sentences ?? [])
-    .filter(({ key }) => key.startsWith(topic))
+    .filter(({ key }) => withoutGame(key).startsWith(withoutGame(topic)))
     .map(write)
     .join(" ");
 }

@@ -33,7 +33,7 @@ export function describeMove(move) {
 function pots(result) {
   /** @type {Layer[]} */
   const layers = result.layers ?? [];
-  const count = result.sentences?.find(({ key }) => key === "mixture.outcome.returned")?.values.count;
+  const count = result.sentences?.find(({ key }) => key.endsWith(".outcome.returned"))?.values.count;
   if (!count || !layers.length) return layers;
   const top = layers[layers.length - 1];
   const amount = top.amount - count;

@@ -1,28 +1,25 @@
-"""How a game looks in the terminal: what its display is given, the blocks it draws with, and the default."""
+"""How a game looks in the terminal: what its display is given, and the blocks that it draws with."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from oddhand.core.cards import NAMES, SUITS
+from oddhand.core.cards import JOKERS, SUITS, names_of
+from oddhand.core.sentences import CardName, Event, SeatName, Sentence, Value, own_key, ranked
 from oddhand.core.spec import GameSpec
-from oddhand.games.sentences import CardName, Event, SeatName, Sentence, Value, ranked
 from oddhand.words import entry, join, say
 
 SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+JOKER_NAMES = names_of(JOKERS)
 FACE_DOWN = "░░░"
 SPECIAL_CARDS = {"QH": "angel", "JS": "devil"}
-
-_IN_EVERY_VIEW = re.compile(
-    "game|seat|players|rules|dealer|deal|to_move|is_over|scores|winners|move_count|legal_moves|ranges|history.*"
-)
 
 
 @dataclass(frozen=True)
 class Scene:
     """One seat's or a spectator's `view.to_dict()`, and what the seats are called."""
 
+    spec: GameSpec
     view: dict[str, Any]
     names: Sequence[str]
     keeps_look: bool = False  # Whether cards that are meant to be remembered stay in sight.
@@ -38,10 +35,23 @@ class Scene:
     def name(self, seat: int) -> str:
         return say("terminal.you") if seat == self.seat else self.names[seat]
 
-    def label(self, seat: int) -> str:
-        """A seat's name, marked if it deals."""
-        is_dealer = seat == self.view["dealer"]
-        return say("terminal.dealer", name=self.name(seat)) if is_dealer else self.name(seat)
+    def label(self, seat: int, marks_dealer: bool = True) -> str:
+        """A seat's name, with its team and whether it deals."""
+        teams, marks = self.spec.state.teams, []
+        if teams and (self.seat is None or teams > 2):
+            marks.append(say("terminal.team", number=seat % teams + 1))
+        elif teams and seat != self.seat and seat % teams == self.seat % teams:
+            marks.append(say("terminal.partner"))
+        if marks_dealer and seat == self.view["dealer"]:
+            marks.append(say("terminal.dealer"))
+        return f"{self.name(seat)} ({', '.join(marks)})" if marks else self.name(seat)
+
+    def ranked(self, figures: Sequence[int]) -> list[int]:
+        return ranked(figures, self.spec.lowest_wins)
+
+    def say(self, key: str, /, **values: object) -> str:
+        """For an entry that states a rule, which a variant may have reworded."""
+        return say(own_key(self.spec, key), **values)
 
     def write(self, *sentences: Sentence) -> str:
         return " ".join(write(sentence, self.names, self.seat) for sentence in sentences)
@@ -75,7 +85,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Place:
+class BigCard:
     """A card drawn large. One that lies face down can still be named, for a seat that knows it."""
 
     card: str | None
@@ -88,7 +98,7 @@ class Place:
 class Spread:
     """A row of large cards. None leaves a gap."""
 
-    places: Sequence[Place | None]
+    places: Sequence[BigCard | None]
 
 
 Block = str | Heading | Notice | Aside | Grid | Spread
@@ -114,56 +124,15 @@ class Display(Protocol):
 
     def aliases(self, scene: Scene) -> dict[str, str]:
         """Other first words for a move, and what each stands for now."""
+        return {}
 
     def tips(self, scene: Scene) -> Iterable[Sentence]:
         """The tips of a guided deal that fit this moment. Each is shown once."""
+        return ()
 
     def is_out(self, scene: Scene, seat: int) -> bool:
         """Whether the seat will never move again, though the game goes on."""
-
-
-class DefaultDisplay:
-    """Draws any game from its view alone."""
-
-    def table(self, scene: Scene) -> Iterator[Block]:
-        view = scene.view
-        yield Heading(say("terminal.deal", deal=view["deal"]))
-        scores = [[scene.label(seat), view["scores"][seat]] for seat in scene.seats]
-        yield Grid(scores, ["", say("terminal.column.total")])
-        own = [key for key in view if not _IN_EVERY_VIEW.fullmatch(key)]
-        yield Grid([[_plain(key), _plain(view[key])] for key in own])
-
-    def sheet(self, scene: Scene, result: Event, earlier: Sequence[Event]) -> Iterator[Block]:
-        yield Heading(say("terminal.sheet", deal=say("terminal.deal", deal=result["deal"])))
-        change, scores = result["change"], result["scores"]
-        rows = [[scene.name(seat), signed(change[seat]), scores[seat]] for seat in ranked(change)]
-        yield Grid(rows, ["", say("terminal.column.change"), say("terminal.column.total")])
-        yield _fields(result, "type", "move", "ends", "deal", "change", "scores")
-
-    def score(self, scored: dict[str, Any]) -> Iterator[Block]:
-        yield _fields(scored, "score")
-
-    def question(self, scene: Scene) -> str:
-        return say("terminal.turn")
-
-    def choices(self, scene: Scene) -> list[tuple[str, str]]:
-        runs = [f"{run['verb']} {run['min']}-{run['max']}" for run in scene.view["ranges"]]
-        return [(typed, "") for typed in (*scene.view["legal_moves"], *runs)]
-
-    def aliases(self, scene: Scene) -> dict[str, str]:
-        return {}
-
-    def tips(self, scene: Scene) -> Iterator[Sentence]:
-        yield from ()
-
-    def is_out(self, scene: Scene, seat: int) -> bool:
         return False
-
-
-def display_of(spec: GameSpec) -> Display:
-    own = spec.part("text")
-    display: Display = own.DISPLAY if own else DefaultDisplay()
-    return display
 
 
 def write(value: Value, names: Sequence[str] = (), viewer: int | None = None) -> Any:
@@ -172,6 +141,8 @@ def write(value: Value, names: Sequence[str] = (), viewer: int | None = None) ->
         case int() | str():
             return value
         case CardName(name, subject, special):
+            if name in JOKER_NAMES:
+                return f"{name} ({say('terminal.joker').lower()})"
             is_titled = special and not subject and name in SPECIAL_CARDS
             return f"{say(f'felt.the.{SPECIAL_CARDS[name]}')} {card(name)}" if is_titled else card(name)
         case SeatName(seat):
@@ -188,7 +159,7 @@ def write(value: Value, names: Sequence[str] = (), viewer: int | None = None) ->
 
 def card(name: str) -> str:
     """`10H` as `10♥`, which the screen colours wherever it stands."""
-    return name[:-1] + SUIT_SYMBOLS[name[-1]]
+    return name if name in JOKER_NAMES else name[:-1] + SUIT_SYMBOLS[name[-1]]
 
 
 def cards(names: Iterable[str]) -> str:
@@ -197,17 +168,3 @@ def cards(names: Iterable[str]) -> str:
 
 def signed(number: int) -> str:
     return f"{number:+}" if number else "0"
-
-
-def _fields(fields: Mapping[str, Any], *left_out: str) -> str:
-    return "; ".join(f"{_plain(key)} {_plain(fields[key])}" for key in fields if key not in left_out)
-
-
-def _plain(value: object) -> str:
-    if isinstance(value, dict):
-        return f"({_fields(value)})"
-    if isinstance(value, list):
-        return (" | " if value and isinstance(value[0], list) else " ").join(map(_plain, value))
-    if isinstance(value, str):
-        return card(value) if value in NAMES else value.replace("_", " ")
-    return "-" if value is None else str(value)
