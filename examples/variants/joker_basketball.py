@@ -6,4 +6,6 @@ class JokerBasketball(Basketball):
     """Ten-card basketball with two jokers in each deck. A joker is worth 30, and never forms a set."""
 
     deck = (STANDARD_DECK + JOKERS) * 2
-    card_points = {**Basketball.card_points, JOKER: 30}
+
+    def card_points(self, rank: int) -> int:
+        return 30 if rank == JOKER else super().card_points(rank)

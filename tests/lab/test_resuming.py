@@ -17,8 +17,8 @@ import pytest
 from oddhand import lab
 from oddhand.games import find
 from oddhand.jit.cache import folder_for
-from oddhand.kernels.simulate import play_games
 from oddhand.lab import runner
+from oddhand.lab.kernel import play_games
 from tests.support.lab_bots import First, figures
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="signals a process group")

@@ -11,8 +11,7 @@ from oddhand import lab
 from oddhand.core.game import Game, dealer_by_lot, shuffle_by_key
 from oddhand.core.rng import Rng, derive, key_of
 from oddhand.games import settle
-from oddhand.games.basketball.scoring import itemise, unpaired_set
-from oddhand.games.mixture.pot import hand_sum
+from oddhand.games.basketball.scoring import itemise
 from oddhand.kernels.playout import RANDOM, quick_move
 from tests.support.games import SETTINGS, setting_id
 from tests.support.lab_bots import Dice, Seeded, figures
@@ -60,15 +59,14 @@ def test_the_figures_are_those_of_the_games(setting):
 
 
 def open_points(game, states):
-    state = next(state for state in states if all(down.bit_count() == 5 for down in state.face_down[:3]))
-    hands = [
-        [state.cards[10 * s + n] for n in range(10) if not state.face_down[s] >> n & 1] for s in range(3)
-    ]
-    return [itemise(hand, unpaired_set(game.options), False)["points"] for hand in hands]
+    state = next(state for state in states if all(row.face_down.bit_count() == 5 for row in state.slots))
+    hands = [[row.card(n) for n in range(10) if not row.face_down >> n & 1] for row in state.slots]
+    return [itemise(state, hand)["points"] for hand in hands]
 
 
 def hand_sums(game, states):
-    return [hand_sum(hand) for hand in next(s.hands[:3] for s in states if s.hands[0].bit_count() == 4)]
+    state = next(state for state in states if state.hands[0].size == 4)
+    return [state.hand_value(hand.cards) for hand in state.hands]
 
 
 @pytest.mark.parametrize(

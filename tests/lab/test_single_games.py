@@ -65,14 +65,14 @@ def test_a_data_frame_from_memory_csv_or_parquet():
     pytest.importorskip("pyarrow")
     simulate = partial(lab.simulate, "basketball", games=40, seed=1, workers=1, metrics=top_score)
     report = simulate(per_game=True)
-    frame = report.replaceable()
+    frame = report.per_game()
     assert frame.groupby("seat")["win"].mean().tolist() == pytest.approx(report["win_rates"])
     assert (frame.groupby("game")["score"].transform("max") == frame["top_score"]).all()
     for name in ("g.csv", "g.parquet"):
-        pandas.testing.assert_frame_equal(simulate(per_game=name).replaceable(), frame)
+        pandas.testing.assert_frame_equal(simulate(per_game=name).per_game(), frame)
     assert sorted(path.name for path in Path().iterdir()) == ["g.csv", "g.parquet"]
     with pytest.raises(OddhandError, match="per_game=True"):
-        simulate().replaceable()
+        simulate().per_game()
 
 
 def test_metrics_have_intervals():

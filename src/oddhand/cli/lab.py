@@ -22,7 +22,9 @@ Skill = Annotated[
 Metrics = Annotated[
     list[str] | None,
     typer.Option(
-        "--metric", metavar="NAME", help="Also measure this; may be repeated: package.module:function."
+        "--metric",
+        metavar="NAME",
+        help="Also measure this; may be repeated: design, cards or package.module:function.",
     ),
 ]
 Precision = Annotated[

@@ -81,6 +81,9 @@ class Standing(Protocol):
     def halfway_leaders(self, state: Any) -> SeatSet:
         """Compiled. The seats ahead halfway through a one-deal game, and none at any other time."""
 
+    def running_scores(self, state: Any) -> list[int] | None:
+        """How the seats stand during a deal, or None at a moment when they cannot be compared."""
+
 
 @dataclass(frozen=True)
 class Parts:

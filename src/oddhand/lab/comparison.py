@@ -19,7 +19,7 @@ from oddhand.lab.estimates import Estimate
 from oddhand.lab.experiment import Progress, metrics_for, read_experiment, read_values, save_experiment
 from oddhand.lab.findings import Finding
 from oddhand.lab.measures import SECONDS_A_MOVE, Measures, Totals
-from oddhand.lab.playing import Run
+from oddhand.lab.playing import Run, caveats
 from oddhand.lab.report import (
     Cell,
     Chart,
@@ -111,7 +111,8 @@ def runs_of(
 ) -> list[Run]:
     """A variant's own games, and those that measure its skill."""
     # The first dealer is drawn by lot, so the better bot sits in every position alike.
-    uneven = (pair[0], *[pair[1]] * (setting.players - 1))
+    side = setting.start().team_of(0)
+    uneven = tuple(pair[not side >> seat & 1] for seat in range(setting.players))
     return [Run(setting, lineup, metrics), Run(setting, uneven, keeps=("lead",))]
 
 
@@ -292,6 +293,7 @@ class Comparison(Report):
         games, seed = f"{self._games:,}", self._played.seed
         return [
             say("lab.summary.compare", games=games, bots=bots, seed=seed, baseline=self._first.label),
+            *caveats(self._runs),
             say("lab.summary.skill", better=better, worse=worse),
             say("lab.summary.minutes", seconds=SECONDS_A_MOVE) + " " + say("lab.summary.margins"),
         ]

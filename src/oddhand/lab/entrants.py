@@ -45,6 +45,7 @@ class BotError(OddhandError):
         self.fault = fault
 
 
+DESIGN_METRICS = ("lead_changes", "comebacks", "decided_at", "key_decisions", "deal_share")
 _LONGEST_TEXT = 300
 
 
@@ -103,6 +104,11 @@ class Metric(UsersCode):
     """One of the lab's own optional measures, or a user's function of a finished game."""
 
     path: str = ""  # As package.module:function.
+
+    @property
+    def has_values(self) -> bool:
+        """Whether it gives each game a value of its own."""
+        return not self.is_built_in or self.name not in ("cards", "deal_share")
 
     def source(self) -> Any:
         return self.given if self.folder is None else _load("metric", self.path, self.folder)
@@ -181,11 +187,16 @@ def _load_bot(name: str, folder: str) -> type:
 def read_metrics(given: object, taken: Collection[str]) -> tuple[Metric, ...]:
     """From names with commas between, a function, a list of those, or a mapping from names to functions."""
     if isinstance(given, Mapping):
-        metrics = [replace(_read_metric(each), name=_printable(str(name))) for name, each in given.items()]
+        metrics = [_read_metric(each, _printable(str(name))) for name, each in given.items()]
     else:
         listed = [] if given is None else given if isinstance(given, list | tuple) else [given]
         listed = [part for each in listed for part in (each.split(",") if isinstance(each, str) else [each])]
-        metrics = [_read_metric(each) for each in listed]
+        groups = [DESIGN_METRICS if plain_key(each) == "design" else [each] for each in listed]
+        metrics = [_read_metric(each) for group in groups for each in group]
+        metrics = [
+            *dict.fromkeys(m for m in metrics if m.is_built_in),
+            *(m for m in metrics if not m.is_built_in),
+        ]
     names = [metric.name for metric in metrics]
     for metric in metrics:
         if names.count(metric.name) > 1 or (metric.name in taken and not metric.is_built_in):
@@ -193,10 +204,14 @@ def read_metrics(given: object, taken: Collection[str]) -> tuple[Metric, ...]:
     return tuple(metrics)
 
 
-def _read_metric(given: object) -> Metric:
+def _read_metric(given: object, name: str = "") -> Metric:
     if isinstance(given, str) and ":" not in given:
-        hint = " Name your own as package.module:function."
-        raise ExperimentError(unknown("metric", given, ()) + hint)
+        if plain_key(given) not in (*DESIGN_METRICS, "cards"):
+            names = ("design", *DESIGN_METRICS, "cards")
+            raise ExperimentError(
+                unknown("metric", given, names) + " Name your own as package.module:function."
+            )
+        return Metric(str(plain_key(given)))
     if isinstance(given, str):
         metric = Metric(given.strip().partition(":")[2], str(Path.cwd()), path=given.strip())
     else:
@@ -209,4 +224,4 @@ def _read_metric(given: object) -> Metric:
         raise ExperimentError(
             f"The metric {metric.name} must be a function of one argument, the finished game."
         ) from None
-    return metric
+    return replace(metric, name=name or metric.name)

@@ -13,7 +13,7 @@ from oddhand.core.errors import quote, unknown
 from oddhand.core.files import MOST_TOML_BYTES, parse_toml, read_file, write_text
 from oddhand.core.options import whole_number, with_plain_keys
 from oddhand.games import Setting
-from oddhand.lab.entrants import ExperimentError, Metric, UsersCode, read_metrics
+from oddhand.lab.entrants import DESIGN_METRICS, ExperimentError, Metric, UsersCode, read_metrics
 from oddhand.lab.measures import SKILL_TOPICS, TOPICS
 from oddhand.lab.report import changed_rules, check_destination
 from oddhand.lab.single_games import COLUMNS
@@ -140,7 +140,9 @@ def read_values(key: object, given: object) -> Sequence[Any]:
 
 def metrics_for(given: object, settings: Sequence[Setting]) -> tuple[Metric, ...]:
     events = [f"{start}{name}" for each in settings for name in each.spec.tallies for start in ("", "event_")]
-    return read_metrics(given, taken={*COLUMNS, *TOPICS, *SKILL_TOPICS, *events})
+    return read_metrics(
+        given, taken={*COLUMNS, *TOPICS, *SKILL_TOPICS, *DESIGN_METRICS, "cards", "card_sway", *events}
+    )
 
 
 def _table(fields: dict[str, Any], name: str) -> dict[str, Any]:

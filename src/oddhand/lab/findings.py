@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from oddhand.lab.measures import Measures, Topic
+from oddhand.lab.measures import MOST_HELD, CardEffect, Measures, Topic
 from oddhand.lab.report import Sentence, decimals_for, position_key
+from oddhand.words import say
 
 # The table's "Try it" shows these even when they hardly change.
 MAIN_TOPICS = ("fairness", "length", "skill_gap")
@@ -87,6 +88,13 @@ def seat_edge(measures: Measures) -> Sentence:
     most, least = (_rounded(100 * measures.position_wins[n].value, 1) for n in (best, worst))
     values = {"best": position_key(best), "worst": position_key(worst), "most": most, "least": least}
     return Sentence("lab.edge.found", values)
+
+
+def top_card(card: CardEffect) -> str:
+    seen = {count: rate.measure.value for count, rate in enumerate(card.wins) if rate.measure.trials}
+    counts = ", ".join(f"{count}{'+' * (count == MOST_HELD)}" for count in seen)
+    rates = ", ".join(f"{rate:.0%}" for rate in seen.values())
+    return say("lab.answer.top_card", card=card.name, counts=counts, rates=rates)
 
 
 def _rounded_change(before: float, after: float, margin: float) -> dict[str, float]:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from functools import cache, partial
 from typing import Any, Literal, Self
@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
+from oddhand.core.cards import JOKER, NAMES, rank_of
 from oddhand.games import Setting
-from oddhand.kernels import simulate as kernel
+from oddhand.lab import kernel
 from oddhand.lab.entrants import Fault
 from oddhand.lab.estimates import Estimate, Measure
 from oddhand.lab.report import Figure, game_word_key, game_wording
@@ -33,6 +34,8 @@ AMOUNT, TRIALS, YES_OR_NO = range(3)
 LEAD, LEAD_SQUARED = "lead", "lead squared"
 # Starts the name of a user's metric among the samples.
 OWN = "own "
+# The table of cards has a column for each count up to this, which stands for more too.
+MOST_HELD = 3
 
 
 def blank_sums() -> NDArray[np.int64]:
@@ -131,6 +134,20 @@ def _topic(name: str, measure: Measure, *how: Any) -> dict[str, Topic]:
     return {name: Topic(say(key), measure, *how, label_key=key)}  # type: ignore[misc]
 
 
+@dataclass(frozen=True)
+class CardEffect:
+    """How the cards of one rank go with winning a deal."""
+
+    name: str
+    sway: Topic  # The win rate that goes with each further card held: the slope of a straight line.
+    sway_as_dealt: Topic
+    wins: list[Topic]  # By the number held.
+
+    def to_dict(self) -> dict[str, Any]:
+        sways = {name: asdict(getattr(self, name).estimate()) for name in ("sway", "sway_as_dealt")}
+        return {"card": self.name, **sways, "win_rates": [asdict(rate.estimate()) for rate in self.wins]}
+
+
 def _skill_gap(players: int, win_rate: float, lead: float, lead_squared: float) -> float:
     """A better player's mean lead over the others, in standard deviations of that lead.
 
@@ -179,14 +196,17 @@ class Measures:
         }
 
     def skill_topics(self, minutes: Measure) -> dict[str, Topic]:
-        """For a run with a better bot in seat 0.
+        """For a run with a better bot in seat 0 and its partners' seats.
 
         The square of the skill gap grows in step with the number of deals, so that is taken per minute.
         """
         leads = self._sampled(LEAD), self._sampled(LEAD_SQUARED)
-        gap = Measure.of(partial(_skill_gap, self.setting.players), self.wins[0], *leads)
+        sides = self.setting.spec.state.teams or self.setting.players
+        partners = range(0, self.setting.players, sides)
+        wins = self._per([kernel.WINS + seat for seat in partners], unit=kernel.WHOLE_WIN)
+        gap = Measure.of(partial(_skill_gap, sides), wins, *leads)
         return {
-            **_topic("skill", self.wins[0].shifted(-self.par).with_rare_games(), "points"),
+            **_topic("skill", wins.shifted(-1 / sides).with_rare_games(), "points"),
             **_topic("skill_gap", gap),
             **_topic("skill_per_minute", Measure.of(lambda a, time: a * abs(a) / time, gap, minutes)),
         }
@@ -205,7 +225,22 @@ class Measures:
 
     def metrics(self) -> dict[str, Topic]:
         """The measures that this run was asked to add."""
-        topics = {}
+        topics: dict[str, Topic] = {}
+        samples = self.totals.samples
+        kinds = {
+            "lead_changes": "mean",
+            "comebacks": "share",
+            "decided_at": "share",
+            "key_decisions": "share",
+        }
+        for name, kind in kinds.items():
+            if name in samples:
+                topics |= _topic(name, self._sampled(name).with_rare_games(), kind)
+        if "same_winner" in samples:
+            topics |= _topic("deal_share", self._deal_share().with_rare_games(), "points")
+        if cards := self.cards():
+            sway = cards[0].sway.measure
+            topics |= _topic("card_sway", Measure.of(abs, sway), "points", len(cards))
         for key, sample in sorted(self.totals.samples.items()):
             if key.startswith(OWN):
                 name, is_share = key.removeprefix(OWN), sample[YES_OR_NO].sum() == sample[TRIALS].sum()
@@ -213,6 +248,53 @@ class Measures:
                     name, self._sampled(key).with_rare_games(), "share" if is_share else "mean"
                 )
         return topics
+
+    def cards(self) -> list[CardEffect]:
+        """The rank with the most sway first."""
+        state, effects = self.setting.start(), []
+        deck = set(state.deck[: state.deck_size()])
+        for rank in sorted(set(map(rank_of, deck))):
+            if held := self._by_count("held", rank):
+                names = [NAMES[card] for card in deck if rank_of(card) == rank]
+                pooled = [blank_sample() for _ in range(MOST_HELD + 1)]
+                for count, sample in held.items():
+                    pooled[min(count, MOST_HELD)] += sample
+                wins = [Topic("", _ratio(sample, kernel.WHOLE_WIN), "share") for sample in pooled]
+                sways = (
+                    Topic("", self._slope(each), "points") for each in (held, self._by_count("dealt", rank))
+                )
+                name = names[0] if len(names) == 1 else names[0][:-1] if rank != JOKER else say("lab.joker")
+                effects.append(CardEffect(name, next(sways), next(sways), wins))
+        return sorted(effects, key=lambda card: -abs(np.nan_to_num(card.sway.measure.value)))
+
+    def _by_count(self, moment: str, rank: int) -> dict[int, NDArray[Any]]:
+        start, samples = f"{moment} {rank} ", self.totals.samples
+        return {int(key.removeprefix(start)): samples[key] for key in samples if key.startswith(start)}
+
+    def _slope(self, by_count: dict[int, NDArray[Any]]) -> Measure:
+        def weighted(row: int, power: int) -> Any:
+            return sum((n**power * sample[row] for n, sample in by_count.items()), blank_sample()[0]).astype(
+                float
+            )
+
+        x, xx = (Measure.ratio(weighted(TRIALS, power), weighted(TRIALS, 0)) for power in (1, 2))
+        xy = Measure.ratio(weighted(AMOUNT, 1) / kernel.WHOLE_WIN, weighted(TRIALS, 0))
+        return Measure.of(lambda x, xx, xy: (xy - x * self.par) / (xx - x * x), x, xx, xy)
+
+    def _deal_share(self) -> Measure:
+        """The correlation between the winners of two games with the same opening hands.
+
+        That is the share of the variance in who wins which those hands explain.
+        """
+
+        def correlation(both: float, alone: float, *win_rates: float) -> float:
+            by_chance = sum(rate**2 for rate in win_rates)
+            return (both - by_chance) / (alone - by_chance)
+
+        unit = kernel.WHOLE_WIN**2
+        return Measure.of(
+            correlation, self._sampled("same_winner", unit), self._sampled("own_winner", unit), *self.wins
+        )
 
     def best_and_worst(self) -> tuple[int, int]:
         """Positions from the first dealer."""
@@ -232,5 +314,8 @@ class Measures:
         return Measure.ratio(sums[:, list(columns)].sum(axis=1) / unit, sums[:, per])
 
     def _sampled(self, name: str, unit: int = 1) -> Measure:
-        sample = self.totals.samples.get(name, blank_sample()).astype(float)
-        return Measure.ratio(sample[AMOUNT] / unit, sample[TRIALS])
+        return _ratio(self.totals.samples.get(name, blank_sample()), unit)
+
+
+def _ratio(sample: NDArray[Any], unit: int) -> Measure:
+    return Measure.ratio(sample[AMOUNT].astype(float) / unit, sample[TRIALS].astype(float))

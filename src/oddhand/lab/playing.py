@@ -4,6 +4,7 @@ import json
 import random
 import sys
 import time
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -17,24 +18,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddhand.bots import Bot, warming
+from oddhand.core import bits
+from oddhand.core.cards import rank_of
 from oddhand.core.errors import MoveError, quote
 from oddhand.core.game import Game, dealer_by_lot, shuffle_by_key
+from oddhand.core.notation import read_move
 from oddhand.core.rng import Rng, derive
+from oddhand.core.state import CardGame
 from oddhand.games import Setting
+from oddhand.jit import compiled, generators, pack, why_not_compiled
 from oddhand.jit.cache import fingerprint, folder_for
-from oddhand.jit.compiling import compiled
-from oddhand.jit.packing import generators, pack
-from oddhand.kernels import simulate as kernel
-from oddhand.kernels.playout import QUICK_LEVELS, early_leaders, quick_move
+from oddhand.kernels.playout import QUICK_LEVELS
+from oddhand.lab import design, kernel
+from oddhand.lab.design import PlayedGame
 from oddhand.lab.entrants import Entrant, Fault, Metric, described, where_raised
-from oddhand.lab.measures import AMOUNT, LEAD, LEAD_SQUARED, OWN, TRIALS, Totals, blank_sample, blank_sums
+from oddhand.lab.measures import (
+    AMOUNT,
+    LEAD,
+    LEAD_SQUARED,
+    OWN,
+    TRIALS,
+    YES_OR_NO,
+    Totals,
+    blank_sample,
+    blank_sums,
+)
 from oddhand.lab.report import kept_as_text
 from oddhand.lab.single_games import Value, csv_lines, values_of
+from oddhand.words import say
 
 Ints = NDArray[np.int64]
 
 # Outcomes are held game by game for no more than this many.
-_BATCH = 2**15
+_LARGEST_BATCH = 2**15
+# Room in the log for each game's moves. Longer games are played again with a longer log.
+_USUAL_MOVES = 2000
+_NEED_COURSE = {"lead_changes", "comebacks", "decided_at"}
 
 
 @dataclass(frozen=True)
@@ -47,21 +66,24 @@ class Run:
     keeps: tuple[str, ...] = ()  # Any of "histograms", "lead", "rows" and "records".
 
     @property
-    def is_compiled(self) -> bool:
+    def has_compiled_bots(self) -> bool:
         return all(entrant.is_built_in and entrant.name in QUICK_LEVELS for entrant in self.lineup)
 
     @property
-    def own_metrics(self) -> list[Metric]:
-        return [metric for metric in self.metrics if not metric.is_built_in]
+    def replays_games(self) -> bool:
+        return "records" in self.keeps or bool(self.metrics)
 
-    @property
-    def needs_games(self) -> bool:
-        """Whether each game must exist as a `Game`, which takes Python's time."""
-        return not self.is_compiled or "records" in self.keeps or bool(self.own_metrics)
+    def why_not_compiled(self) -> str | None:
+        return why_not_compiled(kernel.play_games, self.setting.spec.state)
+
+    def runs_python(self) -> bool:
+        return not self.has_compiled_bots or self.replays_games or bool(self.why_not_compiled())
 
     def identity(self) -> tuple[object, ...]:
-        names = [code.name for code in (*self.lineup, *self.metrics)]
-        return self.setting.spec.name, self.setting.players, self.setting.options, names, self.keeps
+        """With the code's version and the bots' fingerprints, this decides the games."""
+        setting, names = self.setting, [code.name for code in (*self.lineup, *self.metrics)]
+        start = zlib.crc32(pack(setting.start()).tobytes())
+        return setting.spec.name, setting.players, setting.options, start, names, self.keeps
 
 
 @dataclass(frozen=True)
@@ -77,13 +99,13 @@ class Stretch:
 def play_chunk(run: Run, key: int, start: int, count: int) -> Stretch:
     """Play `count` games from number `start`."""
     began, totals, rows, records = time.perf_counter(), Totals(), [], []
-    # A batch of one game for each group has every game's figures in a row of its own.
-    size = kernel.GROUPS if "rows" in run.keeps or run.needs_games else _BATCH
+    # In a batch of one game for each group, each game's figures are in a row of their own.
+    size = kernel.GROUPS if "rows" in run.keeps or run.replays_games else _LARGEST_BATCH
     for first in range(start, start + count, size):
-        batch = _play_batch(run, key, first, min(size, start + count - first))
-        totals += batch.totals
-        rows.append(batch.rows)
-        records.append(batch.records)
+        stretch = _Batch(run, key, first, min(size, start + count - first)).stretch()
+        totals += stretch.totals
+        rows.append(stretch.rows)
+        records.append(stretch.records)
         if totals.fault:
             break
     return Stretch(totals, b"".join(rows), b"".join(records), time.perf_counter() - began)
@@ -92,14 +114,18 @@ def play_chunk(run: Run, key: int, start: int, count: int) -> Stretch:
 def warm_up(runs: list[Run]) -> None:
     """Compile or load what the runs need, so that it is not timed."""
     for run in runs:
-        if run.is_compiled:
-            _play_batch(run, 0, 0, 0)
+        if run.has_compiled_bots:
+            _Batch(run, 0, 0, 0)
     for spec in {run.setting.spec for run in runs if any(map(_searches, run.lineup))}:
         warming.load(spec)
+    for setting in {r.setting.spec: r.setting for r in runs if Metric("key_decisions") in r.metrics}.values():
+        design.is_key_decision(design.new_game(setting, 0), 0)
 
 
-def _searches(entrant: Entrant) -> bool:
-    return entrant.is_built_in and entrant.name not in QUICK_LEVELS
+def caveats(runs: list[Run]) -> list[str]:
+    """What a reader of these runs' figures should know."""
+    reasons = {run.setting.spec.name: run.why_not_compiled() for run in runs if run.has_compiled_bots}
+    return [say("lab.caveat.not_compiled", game=game, reason=why) for game, why in reasons.items() if why]
 
 
 def code_version(run: Run) -> str:
@@ -112,54 +138,166 @@ def cache_folder(run: Run) -> Path:
     return folder_for(kernel.play_games, run.setting.spec.state)
 
 
-def _play_batch(run: Run, key: int, start: int, count: int) -> Stretch:
-    sums, fault = blank_sums(), None
-    outcomes = np.empty((kernel.OUTCOME_SCORES + run.setting.players, count), np.int64)
-    samples: dict[str, NDArray[Any]] = defaultdict(blank_sample)
-    records: list[str] = []
-    values: list[list[Value | list[Value]]] = []
-    if run.is_compiled:
-        _play_compiled(run, key, start, sums, outcomes)
-    if run.needs_games:
-        # What a bot or a metric prints must not end up in the JSON.
-        with _global_generators_kept(), redirect_stdout(sys.stderr):
-            for number, game in enumerate(_games(run, key, start, sums, outcomes), start):
-                if isinstance(game, Fault):
-                    fault, outcomes = game, outcomes[:, : number - start]
-                    break
-                if "records" in run.keeps:
-                    records.append(json.dumps(game.record(), separators=(",", ":")) + "\n")
-                values.append([values_of(metric, game, number) for metric in run.own_metrics])
-                _add_values(samples, run, number, values[-1])
-    if "lead" in run.keeps:
-        _add_leads(samples, start, outcomes)
-    histograms = _histograms(outcomes) if "histograms" in run.keeps else {}
-    rows = (
-        _rows(run, key, range(start, start + outcomes.shape[1]), sums, values) if "rows" in run.keeps else b""
-    )
-    return Stretch(Totals(sums, histograms, dict(samples), fault), rows, "".join(records).encode())
+def _searches(entrant: Entrant) -> bool:
+    return entrant.is_built_in and entrant.name not in QUICK_LEVELS
 
 
-def _add_values(samples: dict[str, Any], run: Run, number: int, values: list[Value | list[Value]]) -> None:
-    for metric, result in zip(run.own_metrics, values, strict=True):
-        by_name = (
-            {f"[{seat}]": v for seat, v in enumerate(result)} if isinstance(result, list) else {"": result}
-        )
-        for suffix, value in by_name.items():
-            sample = samples[OWN + metric.name + suffix]
-            if value is not None:
-                sample[:, number % kernel.GROUPS] += np.array([value, 1, isinstance(value, bool)], object)
+class _Batch:
+    """Consecutive games, played as it is made. It ends early at a bot's fault."""
 
+    def __init__(self, run: Run, key: int, start: int, count: int, are_twins: bool = False) -> None:
+        self.run, self.key, self.start, self.are_twins = run, key, start, are_twins
+        self.sums = blank_sums()
+        self.outcomes = np.empty((kernel.OUTCOME_SCORES + run.setting.players, count), np.int64)
+        self.samples: dict[str, NDArray[Any]] = defaultdict(blank_sample)
+        self.moves: list[list[int]] = []  # By game, if the run replays them.
+        self.fault: Fault | None = None
+        if run.has_compiled_bots:
+            self._play_compiled(count * _USUAL_MOVES * run.replays_games)
+        else:
+            self._play_plain()
+        self.numbers = range(start, start + self.outcomes.shape[1])
 
-def _add_leads(samples: dict[str, Any], start: int, outcomes: Ints) -> None:
-    scores = outcomes[kernel.OUTCOME_SCORES :]
-    leads = len(scores) * scores[0] - scores.sum(axis=0)
-    groups = (start + np.arange(len(leads))) % kernel.GROUPS
-    for name, amounts in ((LEAD, leads), (LEAD_SQUARED, leads**2)):
-        sums = np.zeros(kernel.GROUPS, np.int64)
-        np.add.at(sums, groups, amounts)
-        samples[name][AMOUNT] = sums.tolist()
-        samples[name][TRIALS] = np.bincount(groups, minlength=kernel.GROUPS).tolist()
+    def stretch(self) -> Stretch:
+        run, records, values = self.run, [], []
+        if run.replays_games:
+            with _users_code_contained():
+                for number, moves in zip(self.numbers, self.moves, strict=True):
+                    played = PlayedGame(run.setting, derive(self.key, number), moves)
+                    values.append(self._measure(played, number))
+                    if "records" in run.keeps:
+                        records.append(json.dumps(played.game.record(), separators=(",", ":")) + "\n")
+        if Metric("deal_share") in run.metrics:
+            self._add_twins()
+        if "lead" in run.keeps:
+            self._add_leads()
+        histograms = _histograms(self.outcomes) if "histograms" in run.keeps else {}
+        totals = Totals(self.sums, histograms, dict(self.samples), self.fault)
+        return Stretch(totals, self._rows(values) if "rows" in run.keeps else b"", "".join(records).encode())
+
+    def _play_compiled(self, log_size: int) -> None:
+        setting, log = self.run.setting, np.empty(log_size, np.int64)
+        levels = np.array([QUICK_LEVELS.index(entrant.name) for entrant in self.run.lineup], np.int64)
+        states, rngs = pack(setting.start(), copies=2), generators(0, 0)
+        play = compiled(kernel.play_games, setting.spec.state)
+        play(states, rngs, levels, self.key, self.start, self.are_twins, self.sums, self.outcomes, log)
+        if log_size:
+            ends = self.outcomes[kernel.OUTCOME_MOVES].cumsum()
+            if ends[-1] > log_size:
+                self.sums[:] = 0
+                self._play_compiled(int(ends[-1]))
+            else:
+                self.moves = [moves.tolist() for moves in np.split(log, ends)[:-1]]
+
+    def _play_plain(self) -> None:
+        setting, makers = self.run.setting, [entrant.maker() for entrant in self.run.lineup]
+        with _users_code_contained():
+            for column in range(self.outcomes.shape[1]):
+                number = self.start + column
+                key = derive(self.key, number)
+                luck = derive(key, kernel.TWIN_STREAM) if self.are_twins else key
+                dealer = dealer_by_lot(key, setting.players, Rng())
+                shuffler = (
+                    partial(_shuffle_twin, key, luck) if self.are_twins else partial(shuffle_by_key, key)
+                )
+                game = Game(setting.spec, setting.options, setting.players, dealer, shuffler)
+                try:
+                    moves, early = _play_out(game, makers, derive(luck, kernel.BOT_STREAM))
+                except _Misplay as problem:
+                    seat, self.outcomes = game.state.to_move, self.outcomes[:, :column]
+                    self.fault = Fault(
+                        self.run.lineup[seat].name, seat, number + 1, str(problem), game.record()
+                    )
+                    return
+                self.moves += [moves] * self.run.replays_games
+                kernel.add_game(self.sums[number % kernel.GROUPS], game.state, game.move_count, dealer, early)
+                kernel.note_outcome(self.outcomes, column, game.state, game.move_count)
+
+    def _measure(self, played: PlayedGame, number: int) -> list[Value | list[Value]]:
+        """Add a game to the samples of the run's metrics, and return the values that its rows show."""
+        asked = {metric.name for metric in self.run.metrics if metric.is_built_in}
+        known: dict[str, Value] = {}
+        if asked & {*_NEED_COURSE, "cards"}:
+            course = design.course_of(played, first_deal_only=not asked & _NEED_COURSE)
+            known = {
+                "lead_changes": course.lead_changes(),
+                "comebacks": course.is_comeback(),
+                "decided_at": course.decided_at(),
+            }
+            if "cards" in asked:
+                self._add_cards(number, course)
+        if "key_decisions" in asked and number < design.GAMES_WITH_A_DECISION:
+            known["key_decisions"] = design.has_key_decision(played)
+        values: list[Value | list[Value]] = []
+        for metric in self.run.metrics:
+            if not metric.has_values:
+                continue
+            if metric.is_built_in:
+                values.append(known.get(metric.name))
+            else:
+                _seed_global_generators(played.key)
+                values.append(values_of(metric, played.game, number))
+            name, result = metric.name if metric.is_built_in else OWN + metric.name, values[-1]
+            for seat, value in enumerate(result) if isinstance(result, list) else [(None, result)]:
+                self._add(name if seat is None else f"{name}[{seat}]", number, value)
+        return values
+
+    def _add(self, name: str, number: int, value: Value) -> None:
+        group = self.samples[name][:, number % kernel.GROUPS]
+        if value is not None:
+            group[AMOUNT] += value
+            group[TRIALS] += 1
+            group[YES_OR_NO] += isinstance(value, bool)
+
+    def _add_cards(self, number: int, course: design.Course) -> None:
+        ranks = set(map(rank_of, self.run.setting.spec.state.deck))
+        share = kernel.WHOLE_WIN // bits.count(course.first_winners)
+        for moment, hands in (("held", course.held), ("dealt", course.dealt)):
+            for seat, hand in enumerate(hands):
+                for rank in ranks:
+                    self._add(
+                        f"{moment} {rank} {hand[rank]}", number, share * (course.first_winners >> seat & 1)
+                    )
+
+    def _add_twins(self) -> None:
+        twins = _Batch(self.run, self.key, self.start, len(self.numbers), are_twins=True)
+        self.fault = twins.fault or self.fault
+        for number in twins.numbers:
+            own, other = (
+                b.sums[number % kernel.GROUPS, kernel.WINS : kernel.POSITION_WINS] for b in (self, twins)
+            )
+            self._add("same_winner", number, int(own @ other))
+            self._add("own_winner", number, int(own @ own))
+
+    def _add_leads(self) -> None:
+        scores = self.outcomes[kernel.OUTCOME_SCORES :]
+        leads = len(scores) * scores[0] - scores.sum(axis=0)
+        groups = (self.start + np.arange(len(leads))) % kernel.GROUPS
+        for name, amounts in ((LEAD, leads), (LEAD_SQUARED, leads**2)):
+            sums = np.zeros(kernel.GROUPS, np.int64)
+            np.add.at(sums, groups, amounts)
+            self.samples[name][AMOUNT] = sums.tolist()
+            self.samples[name][TRIALS] = np.bincount(groups, minlength=kernel.GROUPS).tolist()
+
+    def _rows(self, values: list[list[Value | list[Value]]]) -> bytes:
+        """A row for each game and seat, in the order of `single_games.COLUMNS`, then events and metrics."""
+        players, by_group, rows = self.run.setting.players, self.sums.tolist(), []
+        names = [kept_as_text(entrant.name) for entrant in self.run.lineup]
+        for place, number in enumerate(self.numbers):
+            game = by_group[number % kernel.GROUPS]
+            dealer = dealer_by_lot(derive(self.key, number), players, Rng())
+            events = game[kernel.TALLIES : kernel.TALLIES + len(self.run.setting.spec.tallies)]
+            shared = [game[kernel.MOVES], game[kernel.DEALS], *events]
+            for seat in range(players):
+                own = (
+                    [each[seat] if isinstance(each, list) else each for each in values[place]]
+                    if values
+                    else []
+                )
+                result = game[kernel.SCORES + seat], game[kernel.WINS + seat] / kernel.WHOLE_WIN
+                cells = (None if value is None else float(value) for value in own)
+                rows.append([number, seat, *result, names[seat], (seat - dealer) % players, *shared, *cells])
+        return csv_lines(rows)
 
 
 def _histograms(outcomes: Ints) -> dict[str, Counter[int]]:
@@ -172,77 +310,35 @@ def _histograms(outcomes: Ints) -> dict[str, Counter[int]]:
 
 def _counted(values: Ints) -> Counter[int]:
     least = int(values.min(initial=0))
+    if int(values.max(initial=0)) - least > _LARGEST_BATCH:
+        return Counter(values.tolist())
     counts = np.bincount(values - least if least else values)
     found = np.flatnonzero(counts)
     return Counter(dict(zip((found + least).tolist(), counts[found].tolist(), strict=True)))
 
 
-def _rows(run: Run, key: int, numbers: range, sums: Ints, values: list[list[Value | list[Value]]]) -> bytes:
-    """A row for each game and seat, in the order of `single_games.COLUMNS`, then events and metrics."""
-    players, by_group, rows = run.setting.players, sums.tolist(), []
-    names = [kept_as_text(entrant.name) for entrant in run.lineup]
-    for place, number in enumerate(numbers):
-        game, dealer = by_group[number % kernel.GROUPS], dealer_by_lot(derive(key, number), players, Rng())
-        events = game[kernel.TALLIES : kernel.TALLIES + len(run.setting.spec.tallies)]
-        shared = [game[kernel.MOVES], game[kernel.DEALS], *events]
-        for seat in range(players):
-            own = [each[seat] if isinstance(each, list) else each for each in values[place]] if values else []
-            result = game[kernel.SCORES + seat], game[kernel.WINS + seat] / kernel.WHOLE_WIN
-            position = (seat - dealer) % players
-            cells = (None if value is None else float(value) for value in own)
-            rows.append([number, seat, *result, names[seat], position, *shared, *cells])
-    return csv_lines(rows)
-
-
-def _play_compiled(run: Run, key: int, start: int, sums: Ints, outcomes: Ints) -> None:
-    spec = run.setting.spec
-    states = pack(run.setting.start(), copies=2)
-    levels = np.array([QUICK_LEVELS.index(entrant.name) for entrant in run.lineup], np.int64)
-    play_games = compiled(kernel.play_games, spec.state)
-    play_games(states, generators(0, 0), levels, key, start, sums, outcomes)
-
-
-def _games(run: Run, run_key: int, start: int, sums: Ints, outcomes: Ints) -> Iterator[Game | Fault]:
-    """Play in Python. Games that were played compiled are played again, and not counted twice."""
-    setting, makers = run.setting, [entrant.maker() for entrant in run.lineup]
-    for column in range(outcomes.shape[1]):
-        number = start + column
-        key = derive(run_key, number)
-        dealer = dealer_by_lot(key, setting.players, Rng())
-        game = Game(setting.spec, setting.options, setting.players, dealer, partial(shuffle_by_key, key))
-        # Bots and metrics that draw from the global generators repeat too.
-        random.seed(derive(key, 1))
-        np.random.seed(derive(key, 1) % 2**32)
-        if run.is_compiled:
-            _play_again(game, run, Rng(derive(key, 1)))
-        else:
-            try:
-                early = _play_out(game, makers, derive(key, 1))
-            except _Misplay as problem:
-                seat = game.state.to_move
-                yield Fault(run.lineup[seat].name, seat, number + 1, str(problem), game.record())
-                return
-            kernel.add_game(sums[number % kernel.GROUPS], game.state, game.move_count, dealer, early)
-            kernel.note_outcome(outcomes, column, game.state, game.move_count)
-        yield game
-
-
-def _play_again(game: Game, run: Run, rng: Rng) -> None:
-    levels = [QUICK_LEVELS.index(entrant.name) for entrant in run.lineup]
-    while (seat := game.to_move) is not None:
-        game.play(game.spec.notation.write(game.state, quick_move(game.state, levels[seat], rng)))
+def _shuffle_twin(key: int, luck: int, state: CardGame) -> None:
+    """The hands that `key` deals, and all other cards by `luck`."""
+    is_deal = state.shuffles_in_deal == 1
+    shuffle_by_key(key if is_deal else luck, state)
+    if is_deal:
+        dealt = state.copy()
+        dealt.shuffled()
+        left = dealt.stock.size if dealt.to_move >= 0 else 0
+        Rng(derive(luck, state.deals_begun << 8)).shuffle(state.stock.cells, left, left)
 
 
 class _Misplay(Exception):
     """What the bot on turn did wrong."""
 
 
-def _play_out(game: Game, makers: list[Callable[[int], Bot]], key: int) -> int:
-    """Returns the early leaders."""
+def _play_out(game: Game, makers: list[Callable[[int], Bot]], key: int) -> tuple[list[int], int]:
+    """Returns the moves and the early leaders."""
+    _seed_global_generators(key)
     seated: dict[int, Bot] = {}
-    early = 0
+    moves, early = [], 0
     while (seat := game.to_move) is not None:
-        early = early or early_leaders(game.state)
+        early = early or kernel.early_leaders(game.state)
         view = game.view(seat)
         try:
             if seat not in seated:
@@ -251,17 +347,26 @@ def _play_out(game: Game, makers: list[Callable[[int], Bot]], key: int) -> int:
         except (Exception, SystemExit) as error:
             raise _Misplay(f"raised {described(error)} ({where_raised(error)}).") from None
         try:
-            game.play(move)
+            moves.append(read_move(game.spec.notation, game.state, move))
         except MoveError as error:
             raise _Misplay(f"played {quote(move)}, which is illegal. {error}") from None
-    return early
+        game.play(move)
+    return moves, early
+
+
+def _seed_global_generators(key: int) -> None:
+    """So that bots and metrics which draw from them repeat too."""
+    random.seed(key)
+    np.random.seed(key % 2**32)
 
 
 @contextmanager
-def _global_generators_kept() -> Iterator[None]:
+def _users_code_contained() -> Iterator[None]:
+    """What it prints stays out of the JSON, and the global generators are put back afterwards."""
     pythons, numpys = random.getstate(), np.random.get_state()
     try:
-        yield
+        with redirect_stdout(sys.stderr):
+            yield
     finally:
         random.setstate(pythons)
         np.random.set_state(numpys)

@@ -32,7 +32,7 @@ class Figure:
 
     def __str__(self) -> str:
         value, low, high = self.estimate.value, self.estimate.low, self.estimate.high
-        if value is None:
+        if value is None or (self.is_share and low is None and value in (0, 1)):
             return "-"
         scale, unit = (100, "%") if self.is_share else (1, "")
         if low is None or high is None or low == high:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from oddhand.games import Setting, choose
-from oddhand.kernels import simulate as kernel
+from oddhand.lab import kernel
 from oddhand.lab.entrants import Entrant, ExperimentError, Fault, read_entrants
 from oddhand.lab.estimates import Measure
 from oddhand.lab.experiment import Progress, read_experiment, save_experiment

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from oddhand.games import choose
-from oddhand.kernels import simulate as kernel
+from oddhand.lab import kernel
 from oddhand.lab.entrants import BotError, read_lineup
 from oddhand.lab.estimates import Estimate
 from oddhand.lab.experiment import Progress, metrics_for, read_experiment, save_experiment
-from oddhand.lab.findings import seat_edge
-from oddhand.lab.measures import SECONDS_A_MOVE, Measures
-from oddhand.lab.playing import Run
+from oddhand.lab.findings import seat_edge, top_card
+from oddhand.lab.measures import MOST_HELD, SECONDS_A_MOVE, Measures
+from oddhand.lab.playing import Run, caveats
 from oddhand.lab.report import (
     Cell,
     Chart,
@@ -63,7 +63,7 @@ def simulate(
     lineup = read_lineup(saved.choose("bots", bots, "casual"), setting.players)
     added = metrics_for(saved.choose("metrics", metrics), [setting])
     effort = saved.effort(games, precision, seed, workers, ray, progress, _USUAL_GAMES)
-    files = GameFiles(per_game, records, setting.spec.tallies, [m.name for m in added if not m.is_built_in])
+    files = GameFiles(per_game, records, setting.spec.tallies, [m.name for m in added if m.has_values])
     if save_as is not None:
         save_experiment(save_as, setting, effort, {"bots": lineup, "metrics": added})
     keeps = ("histograms", *["rows"] * files.has_rows, *["records"] * bool(files.records))
@@ -90,10 +90,11 @@ class Simulation(Report):
             **_each(estimates, lambda estimate: estimate.value),
             "intervals": _each(estimates, lambda estimate: [estimate.low, estimate.high]),
             "seat_edge": seat_edge(measures).to_dict(),
+            "cards": [card.to_dict() for card in measures.cards()],
             "distributions": {name: sorted(map(list, counts.items())) for name, counts in histograms.items()},
         }
 
-    def replaceable(self) -> Any:
+    def per_game(self) -> Any:
         """A pandas DataFrame with a row for each game and seat, if `simulate` was given `per_game`."""
         return self._files.data_frame()
 
@@ -128,7 +129,10 @@ class Simulation(Report):
             seat = max(range(len(measures.wins)), key=lambda seat: measures.wins[seat].value)
             wins = Figure(measures.wins[seat].as_share(), is_share=True)
             lines.append(say("lab.answer.most_wins", bot=self._run.lineup[seat].name, seat=seat, wins=wins))
-        lines += [f"{topic.label}: {topic.figure()}." for topic in measures.metrics().values()]
+        lines += [top_card(cards[0])] if (cards := measures.cards()) else []
+        lines += [
+            f"{t.label}: {t.figure()}." for name, t in measures.metrics().items() if name != "card_sway"
+        ]
         moves, minutes = f"{measures.moves.value:,.0f}", f"{max(1, measures.minutes.value):,.0f}"
         return [*lines, str(seat_edge(measures)), say("lab.answer.length", moves=moves, minutes=minutes)]
 
@@ -142,8 +146,22 @@ class Simulation(Report):
         bots = ", ".join(dict.fromkeys(bot_names(self._run.lineup)))
         return [
             say("lab.summary.simulate", **counts, bots=bots, seed=played.seed),
+            *caveats([self._run]),
             say("lab.summary.minutes", seconds=SECONDS_A_MOVE),
         ]
+
+    def _card_tables(self) -> list[Table]:
+        rows: list[list[Cell]] = [
+            [
+                card.name,
+                card.sway.figure(),
+                card.sway_as_dealt.figure(),
+                *(rate.figure() for rate in card.wins),
+            ]
+            for card in self._measures.cards()
+        ]
+        columns = ("card", "sway", "sway_as_dealt", *(f"held.{count}" for count in range(MOST_HELD + 1)))
+        return [worded_table("cards", columns, rows, (Chart(1, 0),))] if rows else []
 
     def _tables(self) -> list[Table]:
         setting, found = self._run.setting, self._estimates()
@@ -184,6 +202,7 @@ class Simulation(Report):
             worded_table("positions", ("position", "wins"), positions, fair),
         ]
         return [
+            *self._card_tables(),
             *(by_seat_and_position if self._has_mixed_bots() else by_seat_and_position[::-1]),
             worded_table("course", ("measure", "value"), course),
             Table(say("lab.table.spread"), [say("lab.column.measure"), *marks], spreads),

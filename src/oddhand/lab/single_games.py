@@ -25,7 +25,7 @@ _BLOCK_BYTES = 2**22
 _LARGEST_VALUE = 1e100
 
 Marks = tuple[tuple[int, int], ...]
-Value = bool | Fraction | None
+Value = bool | int | Fraction | None
 
 
 def values_of(metric: Metric, game: Any, number: int) -> Value | list[Value]:

@@ -23,7 +23,7 @@ from oddhand.core.rng import derive, key_of
 from oddhand.games import Setting, choose
 from oddhand.lab import findings
 from oddhand.lab.comparison import Comparison, Variant, read_pair, runs_of
-from oddhand.lab.entrants import ExperimentError, read_lineup
+from oddhand.lab.entrants import DESIGN_METRICS, ExperimentError, Metric, read_lineup
 from oddhand.lab.experiment import Effort, Progress, metrics_for, read_count, read_experiment, read_values
 from oddhand.lab.measures import SKILL_TOPICS, TOPICS, Topic
 from oddhand.lab.playing import Run
@@ -41,6 +41,7 @@ _TOLERANCE = 0.1
 _PENALTY = 3
 _MOST_DRAWS = 2000
 
+_METRIC_FOR = {"card_sway": "cards"} | {name: name for name in DESIGN_METRICS}
 _WORDS = {
     "fair": "less fairness",
     "short": "less minutes",
@@ -104,7 +105,10 @@ def tune(
     lineup = read_lineup(saved.choose("bots", bots, "casual"), start.players)
     pair = read_pair(saved.choose("skill", skill, "casual,random"))
     added = metrics_for(saved.choose("metrics", metrics), [start])
-    wanted = _read_aims(aims, [*TOPICS, *SKILL_TOPICS, *start.spec.tallies, *(m.name for m in added)])
+    own = [metric.name for metric in added if not metric.is_built_in]
+    wanted = _read_aims(aims, [*TOPICS, *SKILL_TOPICS, *_METRIC_FOR, *start.spec.tallies, *own])
+    needed = dict.fromkeys(Metric(_METRIC_FOR[aim.topic]) for aim in wanted if aim.topic in _METRIC_FOR)
+    added += tuple(metric for metric in needed if metric not in added)
     effort = saved.effort(games, None, seed, workers, ray, progress, _USUAL_GAMES)
     effort = replace(effort, games=effort.games or _USUAL_GAMES, precision=None)
     runs = {setting: runs_of(setting, lineup, pair, added) for setting in (start, *candidates)}

@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, redirect_stdout, suppress
@@ -17,6 +18,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from oddhand.core.errors import quote
+from oddhand.jit.compiling import NotCompiledWarning
 from oddhand.lab.entrants import ExperimentError, described
 from oddhand.lab.playing import Run, Stretch, code_version, play_chunk, warm_up
 
@@ -45,7 +47,7 @@ def local_pool(runs: list[Run], workers: int | None) -> Iterator[Pool]:
         workers = loky.cpu_count()
     _warm_up_aside(runs)
     # Kernels release the GIL, so threads will do. Python code needs processes, which a daemon cannot start.
-    needs_processes = any(run.needs_games for run in runs)
+    needs_processes = any(run.runs_python() for run in runs)
     if workers == 1 or (needs_processes and multiprocessing.current_process().daemon):
         yield Pool(_play_now, lambda: 1)
     else:
@@ -113,6 +115,7 @@ def _prepare_worker(runs: list[Run], parent: int) -> None:
     # Ctrl-C and a batch system's SIGTERM reach every process of a job. The parent deals with them.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
+    warnings.simplefilter("ignore", NotCompiledWarning)  # The parent has said so.
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     warm_up(runs)
 

@@ -14,7 +14,7 @@ from oddhand.core.sentences import Event, sentences_for
 from oddhand.core.spec import GameSpec
 from oddhand.core.view import View
 from oddhand.games import BUILT_IN
-from oddhand.words import entry, join, say
+from oddhand.words import entry, filled, join, say
 
 _MOST_HINTS = 5
 _MOST_MISTAKES = 10
@@ -31,7 +31,7 @@ def rules(spec: GameSpec, options: Options) -> Iterator[Block]:
     for section in entry(f"{spec.name}.rules", []):
         if section["text"] != [blurb]:
             yield Heading(section["heading"])
-            yield "\n\n".join(section["text"])
+            yield filled("\n\n".join(section["text"]), options.to_dict())
     if changed := _changed_rules(spec, options).items():
         yield Heading(say("terminal.rules.changed"))
         yield Grid(

@@ -65,8 +65,12 @@ def say(key: str, /, **values: object) -> str:
     found = catalogue(language)[key]
     if isinstance(found, dict):
         found = found.get(_plural_form(language, values.get("count")), found["other"])
-    # As on the page, a placeholder without a value stays as it is.
-    return re.sub(r"\{(\w+)\}", lambda place: str(values.get(place[1], place[0])), found)
+    return filled(found, values)
+
+
+def filled(text: str, values: dict[str, Any]) -> str:
+    """As on the page, a placeholder without a value stays as it is."""
+    return re.sub(r"\{(\w+)\}", lambda place: str(values.get(place[1], place[0])), text)
 
 
 def join(items: list[str]) -> str:

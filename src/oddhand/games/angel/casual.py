@@ -1,7 +1,7 @@
 """Rules of thumb for Angel. They read only what the seat on turn knows."""
 
 from oddhand.games.angel.rules import SEATS, Angel
-from oddhand.games.angel.scoring import best_combination, bonus_for, value_of
+from oddhand.games.angel.scoring import best_combination, bonus_for, pips_of
 from oddhand.kit import Card, Rng, each
 
 _LIKELY_WINNER = 10
@@ -21,7 +21,7 @@ def casual_move(state: Angel, rng: Rng) -> int:
 
 
 def _rating(state: Angel, card: Card) -> int:
-    value, trick = value_of(card), state.trick
+    value, trick = pips_of(state, card), state.trick
     if state.is_in(state.discarding):
         return -value
     if trick.size == SEATS - 1:
@@ -29,7 +29,7 @@ def _rating(state: Angel, card: Card) -> int:
         bonus = bonus_for(state, best_combination(state, trick.card(0), trick.card(1), trick.card(2), card))
         return 100 + bonus - value if state.takes_lead(card) else -bonus - value
     # Earlier: play a card that is likely to hold, or else the lowest. A match enriches the trick either way.
-    matches = sum(value_of(trick.card(index)) == value for index in range(trick.size))
+    matches = sum(pips_of(state, trick.card(index)) == value for index in range(trick.size))
     if state.takes_lead(card) and value + trick.size >= _LIKELY_WINNER:
         return 100 + _MATCH * matches - value
     return -_MATCH * matches - value

@@ -3,7 +3,7 @@
 from oddhand.core import bits
 from oddhand.core.view import View
 from oddhand.games.angel.rules import FULL_TRICKS, SEATS, Angel
-from oddhand.games.angel.scoring import itemise, value_of
+from oddhand.games.angel.scoring import itemise, pips_of, value_of
 from oddhand.games.angel.skill import cards_beating
 
 _BIG_BONUS = 50
@@ -17,7 +17,7 @@ def explain(known: Angel, card: int, view: View) -> tuple[str, Values]:
 
 
 def _about_discard(known: Angel, card: int) -> tuple[str, Values]:
-    return ("blind", {}) if known.is_blind() else ("discard", {"value": value_of(card)})
+    return ("blind", {}) if known.is_blind() else ("discard", {"value": pips_of(known, card)})
 
 
 def _about_play(known: Angel, card: int) -> tuple[str, Values]:
@@ -37,11 +37,11 @@ def _about_play(known: Angel, card: int) -> tuple[str, Values]:
     threats = bits.count(unseen & cards_beating(known, card))
     values["also"] = _prospect(known, cards, unseen)
     if not takes:
-        return "ducks", {"value": value_of(card), "also": values["also"]}
+        return "ducks", {"value": pips_of(known, card), "also": values["also"]}
     if threats == 0:
         return "safe", values
     if len(cards) == 1 and 2 * threats > bits.count(unseen):
-        return "leads_low", {"value": value_of(card)}
+        return "leads_low", {"value": pips_of(known, card)}
     return "contests", {**values, "count": threats}
 
 

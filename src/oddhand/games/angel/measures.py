@@ -45,6 +45,10 @@ def halfway_leaders(state: Angel) -> SeatSet:
     return sum(int(state.points[seat] == most) << seat for seat in range(SEATS))
 
 
+def running_scores(state: Angel) -> list[int]:
+    return [state.round_points(seat) for seat in range(SEATS)]
+
+
 def ways(start: Angel) -> dict[str, Counter[Any]]:
     """What four cards make, as in a trick of random play."""
     made = Counter(best_combination(start, *trick) for trick in combinations(start.deck, 4))

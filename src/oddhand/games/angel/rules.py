@@ -4,12 +4,14 @@ from typing import Literal
 
 from oddhand.games.angel.scoring import (
     ANGEL,
+    COMBINATIONS,
     DECK,
     DEVIL,
     NOTHING,
     best_combination,
     bonus_for,
     itemise,
+    pips_of,
     value_of,
 )
 from oddhand.kit import (
@@ -62,6 +64,13 @@ class Angel(CardGame):
     last_cards: Literal["played", "dropped"] = option("played")
     two_pair_bonus: int = option(20, ge=20, le=100)
     devil_suited: bool = option(True)
+    angel_value: int = option(15, ge=11, le=50)
+    pair_bonus: int = option(20, ge=0, le=100)
+    three_bonus: int = option(50, ge=0, le=100)
+    run_bonus: int = option(50, ge=0, le=100)
+    flush_bonus: int = option(50, ge=0, le=100)
+    straight_flush_bonus: int = option(100, ge=0, le=100)
+    four_bonus: int = option(100, ge=0, le=100)
 
     dealt: PerSeat[Row] = hidden(size=HAND_SIZE)  # A hand before its player looks at it.
     hands: PerSeat[Hand] = private()
@@ -73,6 +82,7 @@ class Angel(CardGame):
     tricks_done: int = public()
     tricks_won: PerSeat[int] = public()
     points: PerSeat[int] = public()
+    bonuses: list[int] = public(size=len(COMBINATIONS), lasting=True)  # By combination.
 
     def check_options(self) -> None:
         if self.target <= self.start_credits:
@@ -81,6 +91,15 @@ class Angel(CardGame):
 
     def set_up(self) -> None:
         self.scores = [self.start_credits] * SEATS
+        matches = [self.pair_bonus, self.two_pair_bonus, self.three_bonus]
+        self.bonuses = [
+            0,
+            *matches,
+            self.run_bonus,
+            self.flush_bonus,
+            self.straight_flush_bonus,
+            self.four_bonus,
+        ]
 
     def deal(self) -> None:
         if self.opening == "blind":
@@ -155,7 +174,7 @@ class Angel(CardGame):
         return best_combination(self, trick.card(0), trick.card(1), trick.card(2), trick.card(3))
 
     def score_trick(self, winner: Seat, combination: int) -> None:
-        self.points[winner] += sum(value_of(card) for card in self.trick) + bonus_for(self, combination)
+        self.points[winner] += sum(pips_of(self, card) for card in self.trick) + bonus_for(self, combination)
         self.tricks_won[winner] += 1
 
     # The opening.

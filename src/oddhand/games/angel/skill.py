@@ -5,7 +5,15 @@ from typing import Any
 from oddhand.core import bits
 from oddhand.core.cards import suit_of
 from oddhand.games.angel.rules import SEATS, Angel
-from oddhand.games.angel.scoring import ANGEL, DEVIL, PIP_CARDS, best_combination, bonus_for, value_of
+from oddhand.games.angel.scoring import (
+    ANGEL,
+    DEVIL,
+    PIP_CARDS,
+    best_combination,
+    bonus_for,
+    pips_of,
+    value_of,
+)
 
 # The tables that it learns at, each as often as it is listed.
 TRAINING_TABLES: tuple[tuple[int, dict[str, Any]], ...] = (
@@ -36,7 +44,7 @@ def outlook(state: Angel) -> Outlook:
     on_table = pips = 0
     for place in range(state.trick.size):
         on_table |= 1 << state.trick.card(place)
-        pips += value_of(state.trick.card(place))
+        pips += pips_of(state, state.trick.card(place))
     most, fewest = 0, 1 << 20
     for other in range(SEATS):
         if other != seat:
@@ -46,7 +54,7 @@ def outlook(state: Angel) -> Outlook:
 
 def facts(state: Angel, shared: Outlook, card: int) -> tuple[int, ...]:
     unseen, on_table, pips, most, fewest = shared
-    seat, value, height = state.to_move, value_of(card), _height(card)
+    seat, value, height = state.to_move, pips_of(state, card), _height(card)
     kept, cards = state.hands[seat].cards ^ 1 << card, on_table | 1 << card
     takes = int(state.takes_lead(card))
     place = SEATS if state.is_in(state.discarding) else state.trick.size + SEATS - state.trick_length()

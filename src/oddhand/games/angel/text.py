@@ -54,7 +54,7 @@ class AngelDisplay(Display):
         if view["step"] == "discard":
             yield Aside(scene.say("angel.table.opening"))
         else:
-            bonuses = scene.say("angel.terminal.bonuses", two_pairs=view["rules"]["two_pair_bonus"])
+            bonuses = scene.say("angel.table.combinations.each", **view["rules"])
             yield Aside(say("angel.table.last") if view["tricks_done"] == _FULL_TRICKS else bonuses)
             worth = f"{say('angel.table.worth', count=view['trick_points'])}. " if view["trick"] else ""
             yield f"{worth}{say('felt.stock', count=view['stock'])}."
@@ -106,7 +106,7 @@ class AngelDisplay(Display):
                 yield sentence("angel.guide.bonus", trick=_itemised(trick))
         for name in view["hand"]:
             if name in SPECIAL_CARDS:
-                yield sentence(f"angel.guide.{SPECIAL_CARDS[name]}")
+                yield sentence(f"angel.guide.{SPECIAL_CARDS[name]}", **view["rules"])
         if view["tricks_done"] >= 6:
             yield sentence("angel.guide.win")
 

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
 from oddhand.games.angel.rules import SEATS, Angel
-from oddhand.games.angel.scoring import TrickScore, itemise, value_of
+from oddhand.games.angel.scoring import TrickScore, itemise, pips_of, value_of
 from oddhand.kit import SPECTATOR, Seat, name_of, names_of
 
 
@@ -70,12 +70,12 @@ def describe(known: Angel, seat: Seat, look: bool) -> Fields:
         "step": "discard" if known.is_in(known.discarding) else "play",
         "blind": known.is_blind(),
         "hand": names_of(hand),
-        "hand_values": [value_of(card) for card in hand],
+        "hand_values": [pips_of(known, card) for card in hand],
         "hand_sizes": [known.hand_size(other) for other in range(SEATS)],
         "stock": known.stock.size,
         "discards": [name_of(pile.top()) for pile in known.discards],
         "trick": [
-            {"seat": trick.seat(index), "card": name_of(card), "value": value_of(card)}
+            {"seat": trick.seat(index), "card": name_of(card), "value": pips_of(known, card)}
             for index, card in enumerate(trick)
         ],
         "trick_points": itemise(known, list(trick))["points"],

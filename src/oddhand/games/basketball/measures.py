@@ -4,7 +4,7 @@ from collections import Counter
 from math import comb
 
 from oddhand.games.basketball.rules import Basketball
-from oddhand.games.basketball.scoring import SLOTS, WORTH_ROW, add_card, count_of
+from oddhand.games.basketball.scoring import SLOTS, WORTH_ROW, add_card, count_of, itemise
 from oddhand.kit import KING, Seat, SeatSet, count, each, has, rank_of
 
 _TALLIES = ("pairs", "threes", "fours", "five_or_more", "recycles")
@@ -39,6 +39,13 @@ def halfway_leaders(state: Basketball) -> SeatSet:
         leaders = leaders * (points <= best) | int(points >= best) << seat
         best = max(best, points)
     return leaders
+
+
+def running_scores(state: Basketball) -> list[int] | None:
+    """The open cards, whenever everyone has had as many turns."""
+    if state.to_move != state.seat_after(state.dealer) or state.is_drawing():
+        return None
+    return [itemise(state, [row.card(slot) for slot in each(row.face_up())])["points"] for row in state.slots]
 
 
 def ways(start: Basketball) -> dict[str, Counter[int]]:

@@ -1,7 +1,7 @@
 """The rules of Ten-card basketball, in the order of the rule sheet."""
 
-from collections.abc import Mapping
-from typing import Annotated, ClassVar, Literal, Self
+from math import ceil
+from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator
 
@@ -31,6 +31,7 @@ from oddhand.kit import (
     option,
     phase,
     public,
+    rank_of,
 )
 
 MOST_FOR_ONE_DECK = 4
@@ -45,16 +46,19 @@ class Basketball(CardGame):
     presets = {"published": {}, "long": {"deals": 4}, "more_sets": {"unpaired_ranks": ["A", "K"]}}
     tells_card_moves = False
 
-    # By the size of the set, and by rank. Any other card counts its number.
-    set_points: ClassVar[Mapping[int, int]] = {4: 50, 3: 40, 2: 25}
-    card_points: ClassVar[Mapping[int, int]] = {KING: 25, ACE: 15, QUEEN: 10, JACK: 10}
-
     deals: int = option(1, ge=1, le=100)
     recycle: Literal["turn", "shuffle"] = option("turn")
     unpaired_ranks: Annotated[tuple[str, ...], BeforeValidator(parse_ranks)] = option(
         ("3", "4", "A", "K"), json_schema_extra={"items": {"type": "string", "enum": [*RANKS]}}
     )
     big_sets: Literal["greedy", "best"] = option("greedy")
+    king_points: int = option(25, ge=0, le=100)
+    ace_points: int = option(15, ge=0, le=100)
+    queen_points: int = option(10, ge=0, le=100)
+    jack_points: int = option(10, ge=0, le=100)
+    pair_points: int = option(25, ge=0, le=200)
+    three_points: int = option(40, ge=0, le=200)
+    four_points: int = option(50, ge=0, le=200)
 
     slots: PerSeat[Row] = hidden(size=SLOTS)
     pile: Pile = public()
@@ -147,6 +151,20 @@ class Basketball(CardGame):
 
     # Scoring.
 
+    def card_points(self, rank: int) -> int:
+        """For a card on its own. Any other card counts its number. Plain Python."""
+        named = {
+            KING: self.king_points,
+            ACE: self.ace_points,
+            QUEEN: self.queen_points,
+            JACK: self.jack_points,
+        }
+        return named.get(rank, rank)
+
+    def set_points(self) -> dict[int, int]:
+        """By the size of the set. Plain Python."""
+        return {2: self.pair_points, 3: self.three_points, 4: self.four_points}
+
     def score_hands(self) -> None:
         for seat in range(self.players):
             self.score_hand(seat, self.rank_counts(seat, first(SLOTS)))
@@ -188,5 +206,6 @@ class Basketball(CardGame):
         return "" if argument is None else f"slot {argument + 1} is already face up"
 
     def bounds(self) -> Bounds:
-        best_hand = SLOTS * max(self.card_points.values())
+        in_sets = (ceil(points / size) for size, points in self.set_points().items())
+        best_hand = SLOTS * max(*in_sets, *(self.card_points(rank_of(card)) for card in self.deck))
         return Bounds(moves=2 * SLOTS * self.players * self.deals, loss=0, gain=best_hand * self.deals)

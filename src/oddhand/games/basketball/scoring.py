@@ -44,7 +44,7 @@ def count_of(counts: int, rank: int) -> int:
 
 def split(rules: "Basketball", rank: int, count: int) -> list[tuple[int, int]]:
     """The size and points of each set and single card that `count` cards of a rank make."""
-    points = (0, rules.card_points.get(rank, rank), *(rules.set_points[size] for size in (2, 3, 4)))
+    points = (0, rules.card_points(rank), *(rules.set_points()[size] for size in (2, 3, 4)))
     sizes = [1] * count if has(rules.unpaired, rank) else _sizes(count, points, rules.big_sets == "best")
     return [(size, points[size]) for size in sizes]
 

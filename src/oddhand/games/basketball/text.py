@@ -69,7 +69,7 @@ class BasketballDisplay(Display):
         yield Spread(own[_ROW:])
         if any(place.card and not place.face_up for place in own):
             yield say("basketball.terminal.known", count=view["known_points"])
-        yield Aside(scene.say("basketball.table.values"))
+        yield Aside(scene.say("basketball.table.values", **view["rules"]))
         if view["rules"]["unpaired_ranks"]:
             yield Aside(say("basketball.table.unpaired", ranks=", ".join(view["rules"]["unpaired_ranks"])))
         if not scene.keeps_look and view["step"] == "turn" and not any(view["face_up"][scene.seat]):
@@ -106,7 +106,7 @@ class BasketballDisplay(Display):
     def tips(self, scene: Scene) -> Iterator[Sentence]:
         view = scene.view
         for name in ("goal", "row", "values"):
-            yield sentence(f"basketball.guide.{name}")
+            yield sentence(f"basketball.guide.{name}", **view["rules"])
         top, turns_taken = view["pile"][-1], sum(view["face_up"][scene.seat])
         slot = max(number for number, is_up in enumerate(view["face_up"][scene.seat], 1) if not is_up)
         own_ranks = {name[:-1] for name in view["slots"][scene.seat] if name}

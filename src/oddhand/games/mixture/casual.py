@@ -1,9 +1,8 @@
 """Rules of thumb for Mixture. They read only what the seat on turn knows."""
 
 from oddhand.games.mixture import rules
-from oddhand.games.mixture.pot import hand_sum
 from oddhand.games.mixture.rules import BET, Mixture
-from oddhand.kit import CardSet, Rng, count, lowest, rank_of
+from oddhand.kit import CardSet, Rng, count, each, only
 
 _LOWEST_KEPT = 6
 _WORTH_PLAYING = 28
@@ -15,11 +14,11 @@ def casual_move(state: Mixture, rng: Rng) -> int:
     """Throw low cards, play a good sum, and pay more to stay the better it is."""
     hand, held = state.hands[state.to_move].cards, state.scores[state.to_move]
     if state.phase == rules.FIRST:
-        low = _low_positions(hand)
+        low = _low_positions(state, hand)
         return rules.PASS_CARDS + low if low else rules.BASTA + min(1, held)
     if state.phase == rules.EXCHANGE_STEP:
-        return rules.EXCHANGE + _low_positions(hand)
-    total = hand_sum(hand)
+        return rules.EXCHANGE + _low_positions(state, hand)
+    total = state.hand_value(hand)
     if state.phase == rules.BETTING:
         return _bet(state, total, held)
     if state.all_passed_to_dealer():
@@ -27,15 +26,18 @@ def casual_move(state: Mixture, rng: Rng) -> int:
     start, stop = state.amounts()
     if total >= _WORTH_PLAYING:
         return min(start + 1, stop - 1)
-    avoids_lone_payment = state.to_move == state.dealer and count(state.playing) == 1
+    avoids_lone_payment = (
+        state.to_move == state.dealer and count(state.playing) == 1 and state.lone_multiple > 0
+    )
     return start if avoids_lone_payment else rules.PASS
 
 
-def _low_positions(hand: CardSet) -> int:
-    positions = 0
-    while hand and rank_of(lowest(hand)) < _LOWEST_KEPT:
-        positions = positions << 1 | 1
-        hand &= hand - 1
+def _low_positions(state: Mixture, hand: CardSet) -> int:
+    """Of the cards that add little to the hand."""
+    positions, position, whole = 0, 1, state.hand_value(hand)
+    for card in each(hand):
+        positions |= position * (whole - state.hand_value(hand ^ only(card)) < _LOWEST_KEPT)
+        position <<= 1
     return positions
 
 

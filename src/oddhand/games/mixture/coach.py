@@ -25,7 +25,7 @@ def explain(known: Mixture, move: int, view: View) -> tuple[str, Values]:
         name, values = _about_announcement(known, move)
     else:
         name, values = _about_discard(known, move)
-    return f"mixture.coach.{name}", {"sum": hand_sum(known.hands[known.to_move].cards), **values}
+    return f"mixture.coach.{name}", {"sum": known.hand_value(known.hands[known.to_move].cards), **values}
 
 
 def _unseen_ranks(known: Mixture) -> list[int]:
@@ -52,7 +52,7 @@ def _about_announcement(known: Mixture, move: int) -> tuple[str, Values]:
     if move == rules.REDEAL:
         return "redeal", {}
     if move == rules.FORCE:
-        return "force", {"price": min(rules.FORCE_PRICE, known.scores[seat]), "pot": known.pot}
+        return "force", {"price": min(known.force_price, known.scores[seat]), "pot": known.pot}
     if seat == known.dealer and bits.count(known.playing) == 1:
         payment = known.lone_payment(bits.lowest(known.playing))
         if move == rules.PASS:
@@ -68,7 +68,7 @@ def _about_announcement(known: Mixture, move: int) -> tuple[str, Values]:
     if known.playing == 0:
         return "plays_first", {
             "price": move - PLAY,
-            "payment": min(2 * (move - PLAY), known.scores[known.dealer]),
+            "payment": min(known.lone_multiple * (move - PLAY), known.scores[known.dealer]),
         }
     return "plays", {"price": move - PLAY}
 

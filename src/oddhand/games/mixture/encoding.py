@@ -3,7 +3,7 @@
 from typing import Any
 
 from oddhand.core.encoding import put_by_seat, put_choice, put_number, put_seats, put_set, seat_at
-from oddhand.games.mixture.pot import HAND_SIZE, hand_sum
+from oddhand.games.mixture.pot import HAND_SIZE
 from oddhand.games.mixture.rules import Mixture
 from oddhand.kit import Feature, Seat, lowest, rank_of
 
@@ -15,9 +15,10 @@ _MOST_PASSED = 2
 
 def features(start: Mixture) -> list[Feature]:
     players = start.players
+    best_hand = HAND_SIZE * max(_VALUES, start.ace_value) + 2 * start.pair_bonus
     return [
         Feature("hand", (HAND_SIZE, _VALUES)),
-        Feature("hand_sum", (1,)),
+        Feature("hand_sum", (1,), high=best_hand / (HAND_SIZE * _VALUES)),
         Feature("discarded", (_CARDS,)),
         Feature("step", (_STEPS,)),
         Feature("pot", (1,), high=players),
@@ -48,7 +49,7 @@ def _put_cards(state: Mixture, seat: Seat, row: Any, at: int) -> int:
     for _ in range(HAND_SIZE):
         at = put_choice(row, at, _VALUES, rank_of(lowest(hand)) - 1 if hand else -1)
         hand &= hand - 1
-    at = put_number(row, at, hand_sum(state.hands[seat].cards) / (HAND_SIZE * _VALUES))
+    at = put_number(row, at, state.hand_value(state.hands[seat].cards) / (HAND_SIZE * _VALUES))
     return put_set(row, at, _CARDS, state.passed_cards[seat] | state.exchanged_cards[seat])
 
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from oddhand.games.mixture.pot import HAND_SIZE
 from oddhand.games.mixture.rules import Mixture
-from oddhand.kit import Seat, SeatSet, count, rank_of
+from oddhand.kit import Seat, SeatSet, count, has, only
 
 _TALLIES = ("showdowns", "won_by_folds", "void_deals", "lone_players", "forced_deals", "side_pots", "all_ins")
 SHOWDOWNS, WON_BY_FOLDS, VOID_DEALS, LONE_PLAYERS, FORCED_DEALS, SIDE_POTS, ALL_INS = range(len(_TALLIES))
@@ -50,8 +50,16 @@ def halfway_leaders(state: Mixture) -> SeatSet:
     return state.best_hands(state.dealt_in)
 
 
+def running_scores(state: Mixture) -> list[int]:
+    """The sums of the hands that are still in."""
+    return [state.hand_value(hand.cards) * has(state.unfolded, seat) for seat, hand in enumerate(state.hands)]
+
+
 def ways(start: Mixture) -> dict[str, Counter[int]]:
     """The sums of hands as they are dealt."""
-    values = [rank_of(card) for card in start.deck[: start.deck_size()]]
+    cards = [only(card) for card in start.deck[: start.deck_size()]]
     sizes = {"two_cards": 2, "sum": HAND_SIZE}
-    return {name: Counter(map(sum, combinations(values, size))) for name, size in sizes.items()}
+    return {
+        name: Counter(start.hand_value(sum(hand)) for hand in combinations(cards, size))
+        for name, size in sizes.items()
+    }

@@ -4,6 +4,7 @@ from typing import Any
 
 from oddhand.core.cards import check_held
 from oddhand.kit import (
+    ACE,
     Card,
     CardError,
     CardGame,
@@ -17,6 +18,7 @@ from oddhand.kit import (
     names_of,
     next_after,
     only,
+    option,
     private,
     public,
     rank_of,
@@ -27,20 +29,24 @@ _NO_CUT = 1 << 40
 
 
 def hand_sum(hand: CardSet) -> int:
-    """An ace counts 1, other cards their number."""
+    """By the published values. `Pot.hand_value` follows the table's rules."""
     return sum(rank_of(card) for card in each(hand))
 
 
-def score_cards(start: CardGame, cards: list[Card]) -> dict[str, Any]:
+def score_cards(start: "Pot", cards: list[Card]) -> dict[str, Any]:
     if len(cards) != HAND_SIZE:
         raise CardError(f"A Mixture hand is four cards; that is {len(cards)}.")
     check_held(cards, start.deck, "Mixture has one each of ace to ten")
-    values = [rank_of(card) for card in cards]
-    return {"score": sum(values), "cards": names_of(cards), "values": values}
+    values, score = [start.card_value(card) for card in cards], start.hand_value(sum(map(only, cards)))
+    bonus = {"bonus": score - sum(values)} if start.pair_bonus else {}
+    return {"score": score, "cards": names_of(cards), "values": values, **bonus}
 
 
 class Pot(CardGame):
     """`scores` are the chips in front of each seat."""
+
+    ace_value: int = option(1, ge=1, le=20)
+    pair_bonus: int = option(0, ge=0, le=20)
 
     hands: PerSeat[Hand] = private()
     unfolded: SeatSet = public()
@@ -48,6 +54,18 @@ class Pot(CardGame):
     pot: int = public(lasting=True)
     paid: PerSeat[int] = public()  # In this deal.
     wagers: PerSeat[int] = public()  # In this deal's betting.
+
+    def card_value(self, card: Card) -> int:
+        """Any card but the ace counts its number."""
+        return self.ace_value if rank_of(card) == ACE else rank_of(card)
+
+    def hand_value(self, hand: CardSet) -> int:
+        """The sum of the cards, with a bonus for each separate pair."""
+        total, unpaired = 0, 0
+        for card in each(hand):
+            total += self.card_value(card) + self.pair_bonus * (unpaired >> rank_of(card) & 1)
+            unpaired ^= only(rank_of(card))
+        return total
 
     def pay(self, seat: Seat, amount: int) -> int:
         """That many chips into the pot, or all the seat has, if fewer. Returns how many."""
@@ -97,7 +115,7 @@ class Pot(CardGame):
     def best_hands(self, seats: SeatSet) -> SeatSet:
         best, winners = 0, 0
         for seat in each(seats):
-            total = hand_sum(self.hands[seat].cards)
+            total = self.hand_value(self.hands[seat].cards)
             if total > best:
                 best, winners = total, 0
             if total == best:

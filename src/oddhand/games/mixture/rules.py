@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from oddhand.games.mixture.pot import HAND_SIZE, Pot, hand_sum
+from oddhand.games.mixture.pot import HAND_SIZE, Pot
 from oddhand.kit import (
     Bounds,
     CardSet,
@@ -30,7 +30,6 @@ from oddhand.kit import (
 
 HIGHEST_PLAY_LIMIT = 100
 HIGHEST_BET = 100_000
-FORCE_PRICE = 2
 NOT_YET = -1
 
 # The phases' numbers.
@@ -62,6 +61,8 @@ class Mixture(Pot):
     circuits: int = option(3, ge=1, le=10)
     max_redeals: int = option(1, ge=0, le=10)
     lone_pot: Literal["carried", "taken"] = option("carried")
+    lone_multiple: int = option(2, ge=0, le=10)
+    force_price: int = option(2, ge=0, le=100)
 
     bet_limit: int = public(lasting=True)
     voids_in_a_row: int = public(lasting=True)
@@ -170,7 +171,7 @@ class Mixture(Pot):
 
     @move
     def force(self, seat: Seat) -> None:
-        amount = self.pay(seat, FORCE_PRICE)
+        amount = self.pay(seat, self.force_price)
         self.note(amount=amount)
         self.finish_second_announcement(seat)
 
@@ -184,10 +185,10 @@ class Mixture(Pot):
             self.next_exchange(seat)
 
     def lone_payment(self, seat: Seat) -> int:
-        return min(2 * self.play_bets[seat], self.scores[self.dealer])
+        return min(self.lone_multiple * self.play_bets[seat], self.scores[self.dealer])
 
     def pay_lone_player(self, seat: Seat) -> None:
-        """They take their bet back, and the dealer pays them twice the bet. The pot usually stays."""
+        """They take their bet back, and the dealer pays them a multiple of it. The pot usually stays."""
         bet, payment = self.play_bets[seat], self.pay(self.dealer, self.lone_payment(seat))
         self.take(seat, bet + payment)
         is_last_deal, is_anyone_broke = self.deals_done + 1 == self.deals, self.with_chips != self.dealt_in
@@ -284,7 +285,9 @@ class Mixture(Pot):
         for seat in each(self.unfolded):
             hand = self.hands[seat]
             self.expose(hand)
-            self.note_result(hands=[{"seat": seat, "cards": names_of(hand), "sum": hand_sum(hand.cards)}])
+            self.note_result(
+                hands=[{"seat": seat, "cards": names_of(hand), "sum": self.hand_value(hand.cards)}]
+            )
         self.note_result(outcome="showdown", layers=[])
         self.share_pot()
         self.finish_deal()

@@ -89,14 +89,15 @@ class MixtureDisplay(Display):
             yield Grid([_pot_row(scene, number, pot) for number, pot in enumerate(pots)])
             yield Aside(say("mixture.sheet.layers"))
         if result["outcome"] == "lone":
-            yield say("mixture.sheet.lone", bet=result["bet"])
+            yield say("mixture.sheet.lone", bet=result["bet"], **scene.view["rules"])
             if result["taken"]:
                 yield say("mixture.sheet.taken", count=result["taken"])
         if result["pot"]:
             yield say("mixture.sheet.carried", count=result["pot"])
 
     def score(self, scored: dict[str, Any]) -> Iterator[Block]:
-        yield f"{cards(scored['cards'])}: {' + '.join(map(str, scored['values']))}"
+        parts = [*scored["values"], *filter(None, [scored.get("bonus")])]
+        yield f"{cards(scored['cards'])}: {' + '.join(map(str, parts))}"
 
     def question(self, scene: Scene) -> str:
         return say(f"mixture.prompt.{_task(scene)}")
@@ -116,7 +117,10 @@ class MixtureDisplay(Display):
             f"{verb} {min(run)}" + (f"-{max(run)}" if max(run) > min(run) else ""): verb
             for verb, run in amounts.items()
         }
-        return [(typed, say(f"mixture.terminal.means.{key}")) for typed, key in (runs | others).items()]
+        return [
+            (typed, say(f"mixture.terminal.means.{key}", **scene.view["rules"]))
+            for typed, key in (runs | others).items()
+        ]
 
     def aliases(self, scene: Scene) -> dict[str, str]:
         """Words that players bring from other games."""
@@ -131,7 +135,7 @@ class MixtureDisplay(Display):
 
     def tips(self, scene: Scene) -> Iterator[Sentence]:
         view, step = scene.view, scene.view["step"]
-        yield sentence("mixture.guide.goal")
+        yield sentence("mixture.guide.goal", **view["rules"])
         key = "mixture.guide.second" if step == "second" else f"mixture.terminal.guide.{step}"
         yield sentence(key, sum=view["hand_sum"], card=view["hand"][0])
         if step == "betting":

@@ -5,7 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
-from oddhand.games.mixture.pot import HAND_SIZE, hand_sum
+from oddhand.games.mixture.pot import HAND_SIZE
 from oddhand.games.mixture.rules import FIRST, NOT_YET, SECOND, Mixture
 from oddhand.kit import SPECTATOR, Seat, count, each, has, lowest, names_of
 
@@ -97,7 +97,7 @@ def describe(known: Mixture, seat: Seat, look: bool) -> Fields:
     return {
         "step": _STEPS[known.phase],
         "hand": names_of(each(hand)),
-        "hand_sum": hand_sum(hand),
+        "hand_sum": known.hand_value(hand),
         "discarded": names_of(each(discarded)),
         "hand_sizes": [hand_size * has(known.unfolded, other) for other in seats],
         "status": [_status(known, other) for other in seats],

@@ -42,7 +42,7 @@ export class Lesson {
     if (confirming && !this.#done.has("confirm")) {
       this.step = { id: "confirm", spot: "prompt", text: t("felt.guide.confirm"), more: false };
     } else if (first) {
-      const text = t(`${game}.guide.${first.id}`, first.values?.(scene));
+      const text = t(`${game}.guide.${first.id}`, { ...scene.view.rules, ...first.values?.(scene) });
       this.step = { id: first.id, spot: String(first.spot(scene)), text, more: later.length > 0 };
     } else this.step = null;
     if (this.step) this.#shown.add(this.step.id);

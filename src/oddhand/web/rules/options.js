@@ -166,12 +166,15 @@ export function openRules(game, rules) {
     h("dt", {}, `${optionLabel(game, key)}: `, h("strong", {}, valueText(game, key, rules[key]))),
     h("dd", {}, optionHelp(game, key)),
   ]);
+  const values = { ...gameInfo(game).defaults, ...rules };
+  /** @type {(text: string) => string} */
+  const filled = (text) => text.replace(/\{(\w+)\}/g, (whole, key) => String(values[key] ?? whole));
   const content = [
     h("p", { class: "lead" }, t(`${game}.blurb`)),
     changes.length > 0 &&
       h("section", { class: "house" }, h("h3", {}, t("page.rules.changed")), h("dl", {}, changes)),
     sections.map(({ heading, text }) =>
-      h("section", {}, h("h3", {}, heading), ...text.map((paragraph) => h("p", {}, paragraph))),
+      h("section", {}, h("h3", {}, heading), ...text.map((paragraph) => h("p", {}, filled(paragraph)))),
     ),
   ];
   openDialog(titleOf(game), h("div", { class: "prose" }, content));

@@ -16,7 +16,6 @@ const SIDES = ["south", "east", "north", "west"];
 const SEATS = [...SIDES.keys()];
 /** A higher limit on rounds is only a safeguard, and the target says more. */
 const MOST_ROUNDS_COUNTED = 30;
-const PAIR_BONUS = 20;
 
 /** @param {import("../../felt/types.js").View} view */
 export function lastTrick(view) {
@@ -47,10 +46,16 @@ export function draw(scene, layout) {
 function explain(view) {
   if (view.step === "discard") return t("angel.table.opening");
   if (!view.stock && view.tricks_done >= 9) return t("angel.table.last");
-  const { two_pair_bonus: bonus, trick_tie: tie, devil_suited: suited } = view.rules;
+  const { rules } = view;
+  const { trick_tie: tie, devil_suited: suited } = rules;
+  const isInThreeTiers =
+    rules.pair_bonus === rules.two_pair_bonus &&
+    rules.three_bonus === rules.run_bonus &&
+    rules.three_bonus === rules.flush_bonus &&
+    rules.four_bonus === rules.straight_flush_bonus;
   const reminders = [
     t(tie === "last" ? "angel.table.highest.later" : "angel.table.highest"),
-    t(bonus === PAIR_BONUS ? "angel.table.combinations" : "angel.table.combinations.two_pairs", { bonus }),
+    t(isInThreeTiers ? "angel.table.combinations" : "angel.table.combinations.each", rules),
     !suited && t("angel.table.unsuited"),
   ];
   return reminders.filter(Boolean).join(" ");

@@ -34,7 +34,7 @@ export function draw(scene, layout) {
   const mustMemorise = view.seat !== null && !hasMoved(scene) && !frame.showRow;
   const unpaired = view.rules.unpaired_ranks.join(", ");
   const values = [
-    t("basketball.table.values"),
+    t("basketball.table.values", view.rules),
     unpaired && t("basketball.table.unpaired", { ranks: unpaired }),
   ];
   return {

@@ -10,7 +10,6 @@ import { t } from "../../lib/words.js";
 /** The verb that discards cards, in the steps that have one. @type {Record<string, string>} */
 const DISCARDING = { first: "pass", exchange: "exchange" };
 const MOST_AMOUNT_BUTTONS = 2;
-const FORCE_PRICE = 2;
 
 /**
  * The cards picked to be discarded, in the hand's order. A hint picks its own until the player does.
@@ -106,7 +105,7 @@ function caption(label, meaning) {
 function moveButton({ view }, move) {
   const [verb, amount] = move.split(" ");
   const held = view.scores[view.seat ?? 0];
-  const prices = /** @type {Record<string, number>} */ ({ show: view.stake, force: FORCE_PRICE });
+  const prices = /** @type {Record<string, number>} */ ({ show: view.stake, force: view.rules.force_price });
   const count = Math.min(held, Number(amount ?? prices[verb] ?? held));
   const isAllIn = verb === "bet" && count === held;
   const bet = isAllIn ? "allin" : !view.stake ? "open" : count > view.stake ? "raise" : "bet";

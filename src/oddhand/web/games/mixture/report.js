@@ -69,7 +69,7 @@ function explainOutcome(result, { view, names }) {
     t(`mixture.sheet.${layers.length === 1 ? "pot" : number ? "side" : "main"}`, { number }),
   );
   const notes = [
-    result.outcome === "lone" && t("mixture.sheet.lone", { bet: result.bet }),
+    result.outcome === "lone" && t("mixture.sheet.lone", { ...view.rules, bet: result.bet }),
     result.outcome === "lone" && result.taken > 0 && t("mixture.sheet.taken", { count: result.taken }),
     result.pot > 0 && t("mixture.sheet.carried", { count: result.pot }),
     layers.length > 1 && t("mixture.sheet.layers"),
