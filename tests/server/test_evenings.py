@@ -17,6 +17,7 @@ from oddhand.games import GAMES
 from oddhand.names import same_name
 from oddhand.server.addresses import site_for
 from oddhand.server.bots import BotRunner
+from oddhand.server.identity import Sender
 from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database
@@ -160,7 +161,7 @@ class Evening(RuleBasedStateMachine):
     def open_the_table(self, game, guests, dealt):
         wanted = messages.NewTable(name="Ann", game=game, rules=SHORT_GAMES[game])
         state, match = setup.new_table("founder", wanted, None)
-        self.run(self.registry.add(state, match))
+        self.run(self.registry.add(state, match, Sender("founder", "")))
         self.table_id = state.id
         self.load()
         self.owners[self.open("founder").member] = "founder"

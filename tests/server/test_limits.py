@@ -1,4 +1,3 @@
-import asyncio
 import json
 import socket
 import time
@@ -6,11 +5,8 @@ import time
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-import oddhand
 from oddhand.core.errors import OddhandError
-from oddhand.server.jobs import Jobs
 from oddhand.server.limits import MESSAGE_BYTES, Limits
-from oddhand.server.refusals import Refusal
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import on_turn, open_socket, play, refused
 
@@ -138,18 +134,3 @@ def test_a_limit_that_is_not_a_positive_number_is_named(monkeypatch, text):
     monkeypatch.setenv("ODDHAND_TABLES", text)
     with pytest.raises(OddhandError, match="ODDHAND_TABLES"):
         Limits.from_environment()
-
-
-def test_jobs_are_limited_in_number_and_in_time():
-    async def overwork():
-        jobs, record = Jobs(Limits(jobs=1, job_seconds=0.01)), oddhand.new("basketball", seed=1).record()
-        job = jobs.start("review", record=record)
-        with pytest.raises(Refusal, match="as much work"):
-            jobs.start("review", record={**record, "moves": ["draw"]})
-        while job.state in ("waiting", "running"):
-            await asyncio.sleep(0.01)
-        await jobs.close()
-        return job
-
-    job = asyncio.run(overwork())
-    assert (job.state, job.error["code"]) == ("failed", "too_big")

@@ -5,6 +5,7 @@ import pytest
 
 import oddhand
 from oddhand.server.limits import UPLOAD_BYTES
+from tests.support.forked_server import ForkedServer
 from tests.support.guest import Guest, play, refused
 
 
@@ -125,6 +126,16 @@ def test_a_review_reports_progress_while_tables_play_on(guest):
     job = outcome(player, job)
     assert job["done"] == job["total"] > 0
     assert len(job["result"]["chances"]) == player.game["number"] + 1
+
+
+def test_a_finished_review_is_kept_over_a_restart(tmp_path, guest):
+    with ForkedServer(tmp_path) as server:
+        reader = guest(server)
+        past = upload(reader, json.dumps({**oddhand.new("basketball", seed=1).record(), "moves": ["draw"]}))
+        job = outcome(reader, reader.post(f"api/records/{past['id']}/review"))
+        server.kill()
+        server.start()
+        assert reader.post(f"api/records/{past['id']}/review") == job == reader.get(f"api/jobs/{job['id']}")
 
 
 def test_a_trial_can_have_another_baseline(guest):

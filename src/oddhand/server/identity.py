@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from typing import NamedTuple
 
 from oddhand.names import LONGEST_NAME, one_line
 from oddhand.server.refusals import Refusal
@@ -10,6 +11,13 @@ from oddhand.server.refusals import Refusal
 # No look-alikes, so that a link can be read out and typed.
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{43}")
+
+
+class Sender(NamedTuple):
+    """Whose limits a request counts against."""
+
+    person: str
+    address: str
 
 
 def new_id(length: int = 12) -> str:

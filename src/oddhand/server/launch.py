@@ -69,6 +69,8 @@ def run(
             log_level="warning",
             access_log=False,
             server_header=False,
+            # The application does this itself.
+            proxy_headers=False,
             timeout_graceful_shutdown=3,
             # Otherwise WEB_CONCURRENCY is read.
             workers=1,
@@ -105,7 +107,7 @@ def _sole_use(folder: Path) -> Iterator[Path]:
 
 def _listen(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    both = host == "::" and socket.has_dualstack_ipv6()
+    both = family == socket.AF_INET6 and socket.has_dualstack_ipv6()
     for candidate in USUAL_PORTS if port is None else (port,):
         try:
             listener = socket.create_server((host, candidate), family=family, dualstack_ipv6=both)

@@ -13,6 +13,8 @@ MESSAGE_BYTES = 8 * 1024
 UPLOAD_BYTES = 4 * 1024 * 1024
 UNSENT_BYTES = 512 * 1024
 VIEWS_PER_REQUEST = 100
+# What counts against a quota: about what each takes on disk.
+TABLE_BYTES, GAME_BYTES, MOVE_BYTES = 4000, 2000, 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +29,12 @@ class Limits:
     connections: float = 4000
     messages_per_second: float = 20
     requests_per_second: float = 5
-    jobs: float = 8
+    person_megabytes: float = 100
+    address_megabytes: float = 500
+    megabytes: float = 10000
+    person_jobs: float = 8
+    address_jobs: float = 24
+    jobs: float = 64
     job_seconds: float = 600
     bot_seconds: float = 5
     beat_seconds: float = 5

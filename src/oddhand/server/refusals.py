@@ -17,11 +17,12 @@ STATUSES = {
     **dict.fromkeys(["hints_off", "no_undo", "declined"], 403),
     **dict.fromkeys(["no_table", "no_record", "no_job", "not_found"], 404),
     **dict.fromkeys(["table_full", "already_seated", "name_taken", "not_your_turn", "stale", "not_now"], 409),
+    "cancelled": 409,
     "too_big": 413,
     "too_fast": 429,
     "internal": 500,
     **dict.fromkeys(["too_many_tables", "too_many_connections", "busy"], 503),
-    "storage": 507,
+    **dict.fromkeys(["storage", "quota", "server_full"], 507),
 }
 
 

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from oddhand.core.errors import OddhandError
+from oddhand.server.identity import Sender, digest
+from oddhand.server.limits import GAME_BYTES, MOVE_BYTES, Limits
 from oddhand.server.refusals import Refusal, log
 
 T = TypeVar("T")
@@ -86,6 +88,21 @@ MIGRATIONS = (
         PRIMARY KEY (game, number)
     ) WITHOUT ROWID;
     CREATE TABLE owners (person TEXT, game TEXT, seat INTEGER, PRIMARY KEY (person, game)) WITHOUT ROWID;
+    """,
+    """
+    ALTER TABLE games ADD COLUMN table_id TEXT;
+    UPDATE games SET table_id = t.id
+        FROM (SELECT id, json_extract(state, '$.game.id') AS game FROM tables WHERE json_valid(state)) AS t
+        WHERE t.game = games.id;
+    CREATE INDEX owners_by_game ON owners (game);
+    -- Whose quotas a table or a game counts against. The address is a hash.
+    CREATE TABLE charges (item TEXT PRIMARY KEY, person TEXT, address TEXT, bytes INTEGER) WITHOUT ROWID;
+    CREATE INDEX charges_by_person ON charges (person, bytes);
+    CREATE INDEX charges_by_address ON charges (address, bytes);
+    -- These two follow from a game's moves, and are made again if another version wrote them.
+    CREATE TABLE reviews (game TEXT PRIMARY KEY, job TEXT NOT NULL, result TEXT NOT NULL);
+    CREATE TABLE checkpoints (game TEXT, number INTEGER, start TEXT NOT NULL, PRIMARY KEY (game, number))
+        WITHOUT ROWID;
     """,
 )
 
@@ -187,8 +204,9 @@ def change_members(table: str, before: dict[str, bool], after: dict[str, bool]) 
     return [(add if person in after else drop, (person, table)) for person in changed]
 
 
-def open_game(game: str, record: dict[str, Any]) -> Statement:
-    return "INSERT OR IGNORE INTO games (id, opening) VALUES (?, ?)", (game, json.dumps(record))
+def open_game(game: str, record: dict[str, Any], table: str | None = None) -> Statement:
+    query = "INSERT OR IGNORE INTO games (id, opening, table_id) VALUES (?, ?, ?)"
+    return query, (game, json.dumps(record), table)
 
 
 def add_move(game: str, number: int, seat: int, move: str, decks: Sequence[Sequence[str]]) -> Statement:
@@ -207,6 +225,7 @@ def close_game(
     values = (json.dumps(summary), summary["finished"], game)
     return [
         ("UPDATE games SET summary = ?, finished = ? WHERE id = ?", values),
+        charge_moves(game, summary["moves"]),
         *(
             ("INSERT OR REPLACE INTO owners VALUES (?, ?, ?)", (person, game, seat))
             for person, seat in owners
@@ -214,17 +233,97 @@ def close_game(
     ]
 
 
-def reopen_game(game: str, owners: Iterable[str]) -> list[Statement]:
+def reopen_game(game: str) -> list[Statement]:
     return [
         ("UPDATE games SET summary = NULL, finished = NULL WHERE id = ?", (game,)),
-        *(("DELETE FROM owners WHERE person = ? AND game = ?", (person, game)) for person in owners),
+        ("DELETE FROM owners WHERE game = ?", (game,)),
+        ("DELETE FROM reviews WHERE game = ?", (game,)),
     ]
+
+
+def disown(game: str, person: str) -> list[Statement]:
+    """Takes a game off one person's list, and deletes it if it is then on nobody's."""
+    return [
+        ("DELETE FROM owners WHERE person = ? AND game = ?", (person, game)),
+        ("UPDATE charges SET person = NULL WHERE person = ? AND item = ?", (person, game)),
+        *delete_game(game),
+    ]
+
+
+def delete_game(game: str) -> list[Statement]:
+    """Unless it is among someone's past games."""
+    keys = {"games": "id", "moves": "game", "checkpoints": "game", "reviews": "game", "charges": "item"}
+    unowned = "NOT EXISTS (SELECT 1 FROM owners WHERE game = ?)"
+    return [(f"DELETE FROM {name} WHERE {key} = ? AND {unowned}", (game, game)) for name, key in keys.items()]
+
+
+def delete_table(table: str, people: dict[str, bool]) -> list[Statement]:
+    return [
+        ("DELETE FROM tables WHERE id = ?", (table,)),
+        ("DELETE FROM charges WHERE item = ?", (table,)),
+        *change_members(table, people, {}),
+    ]
+
+
+def charge(item: str, sender: Sender, size: int) -> Statement:
+    values = item, sender.person, digest(sender.address), size
+    return "INSERT OR IGNORE INTO charges VALUES (?, ?, ?, ?)", values
+
+
+def charge_moves(game: str, moves: int) -> Statement:
+    return "UPDATE charges SET bytes = ? WHERE item = ?", (game_bytes(moves), game)
+
+
+def game_bytes(moves: int) -> int:
+    return GAME_BYTES + MOVE_BYTES * moves
+
+
+async def check_quotas(database: Database, limits: Limits, sender: Sender, size: int) -> None:
+    ((own, nearby, in_all),) = await database.read(
+        "SELECT (SELECT total(bytes) FROM charges WHERE person = ?),"
+        " (SELECT total(bytes) FROM charges WHERE address = ?), (page_count - freelist_count) * page_size"
+        " FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
+        sender.person,
+        digest(sender.address),
+    )
+    for used, megabytes, code, whose in (
+        (own, limits.person_megabytes, "quota", "one person's games. Delete some of yours"),
+        (nearby, limits.address_megabytes, "quota", "the games from one address. Delete some"),
+        (in_all, limits.megabytes, "server_full", "all games. Ask its host to make room"),
+    ):
+        if used + size > megabytes * 1e6:
+            raise Refusal(code, f"This server keeps up to {megabytes:g} MB of {whose}.")
+
+
+def keep_review(game: str, job: str, result: object) -> Statement:
+    # The game may have been deleted meanwhile.
+    query = "INSERT OR REPLACE INTO reviews SELECT id, ?, ? FROM games WHERE id = ? AND summary IS NOT NULL"
+    return query, (job, json.dumps(result), game)
+
+
+async def kept_review(database: Database, game: str, job: str) -> Any:
+    rows = await database.read("SELECT result FROM reviews WHERE game = ? AND job = ?", game, job)
+    return json.loads(rows[0][0]) if rows else None
+
+
+async def owners_of(database: Database, game: str) -> set[str]:
+    return {person for (person,) in await database.read("SELECT person FROM owners WHERE game = ?", game)}
+
+
+async def table_of(database: Database, game: str) -> str | None:
+    """Where the game was played, if that table is still there."""
+    query = "SELECT table_id FROM games JOIN tables ON tables.id = table_id WHERE games.id = ?"
+    return next((str(table) for (table,) in await database.read(query, game)), None)
 
 
 async def table_state(database: Database, table: str) -> str:
     for (state,) in await database.read("SELECT state FROM tables WHERE id = ?", table):
         return str(state)
-    raise Refusal("no_table", "There is no table at this link.")
+    raise no_table()
+
+
+def no_table() -> Refusal:
+    return Refusal("no_table", "There is no table at this link.")
 
 
 async def tables_of(database: Database, person: str) -> list[tuple[str, float]]:
@@ -236,9 +335,14 @@ async def tables_of(database: Database, person: str) -> list[tuple[str, float]]:
     )
 
 
+async def opening(database: Database, game: str) -> dict[str, Any]:
+    for (text,) in await database.read("SELECT opening FROM games WHERE id = ?", game):
+        return dict(json.loads(text))
+    raise Refusal("no_record", "That game has been deleted.")
+
+
 async def game(database: Database, game: str) -> StoredGame:
-    ((opening,),) = await database.read("SELECT opening FROM games WHERE id = ?", game)
-    stored = StoredGame(json.loads(opening), [])
+    stored = StoredGame(await opening(database, game), [])
     rows = await database.read("SELECT seat, move, decks FROM moves WHERE game = ? ORDER BY number", game)
     for seat, move, decks in rows:
         stored.steps.append((seat, len(stored.record["decks"])))

@@ -2,10 +2,12 @@
 
 import asyncio
 import gc
+import os
 import re
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from starlette.applications import Starlette
@@ -15,6 +17,7 @@ from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from oddhand.server.addresses import Site, as_address
 from oddhand.server.refusals import Refusal
@@ -42,7 +45,7 @@ def create_app(services: Services) -> Starlette:
 
     app = Starlette(
         routes=ROUTES,
-        middleware=[Middleware(Guard, site=services.site)],
+        middleware=[Middleware(Forwarding), Middleware(Guard, site=services.site)],
         exception_handlers=dict.fromkeys([Refusal, HTTPException, ClientDisconnect, Exception], _refuse),
         lifespan=lifespan,
     )
@@ -80,6 +83,19 @@ async def _refuse(_: Request, error: Exception) -> Response:
     # Starlette raises an unforeseen error again after this, and uvicorn logs it.
     refusal = error if isinstance(error, Refusal) else Refusal("internal", "The server could not answer.")
     return JSONResponse(refusal.to_dict(), refusal.status)
+
+
+class Forwarding:
+    """Believes a trusted proxy's X-Forwarded-For. On `::`, an IPv4 address comes as ::ffff:1.2.3.4."""
+
+    def __init__(self, app: Any) -> None:
+        self._app: Any = ProxyHeadersMiddleware(app, os.environ.get("FORWARDED_ALLOW_IPS", "127.0.0.1,::1"))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        host, port, *_ = scope.get("client") or ("", 0)
+        if unmapped := getattr(as_address(host), "ipv4_mapped", None):
+            scope["client"] = str(unmapped), port
+        await self._app(scope, receive, send)
 
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::\d{1,5})?")

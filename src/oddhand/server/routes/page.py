@@ -129,18 +129,19 @@ async def try_rules(request: Request) -> Response:
     baseline = setup.chosen(wanted.game, wanted.players, wanted.baseline)
     if setting == baseline:
         raise Refusal("bad_rules", "Change a rule first: there is nothing to compare.")
-    job = services_of(request).jobs.start(
-        "try_rules",
-        game=setting.spec.name,
-        players=setting.players,
-        rules=setting.options.to_dict(),
-        baseline=baseline.options.to_dict(),
+    game, rules = (
+        setting.spec.name,
+        {"rules": setting.options.to_dict(), "baseline": baseline.options.to_dict()},
     )
+    arguments = {"game": game, "players": setting.players, **rules}
+    job = await services_of(request).jobs.start("try_rules", arguments, requests.sender(request), game=game)
     return JSONResponse(job.to_dict())
 
 
 async def job(request: Request) -> Response:
-    return JSONResponse(services_of(request).jobs.get(request.path_params["job"]).to_dict())
+    jobs, job_id = services_of(request).jobs, request.path_params["job"]
+    found = jobs.cancel(job_id, requests.sender(request)) if request.method == "DELETE" else jobs.get(job_id)
+    return JSONResponse(found.to_dict())
 
 
 ROUTES = [
@@ -154,5 +155,5 @@ ROUTES = [
     Route("/api/rules/read", read_rules, methods=["POST"]),
     Route("/api/rules/write", write_rules, methods=["POST"]),
     Route("/api/rules/try", try_rules, methods=["POST"]),
-    Route("/api/jobs/{job}", job),
+    Route("/api/jobs/{job}", job, methods=["GET", "DELETE"]),
 ]

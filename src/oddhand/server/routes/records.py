@@ -23,6 +23,7 @@ from oddhand.games import find, settle
 from oddhand.names import safe_name
 from oddhand.server import storage
 from oddhand.server.identity import digest
+from oddhand.server.jobs import Job, job_id
 from oddhand.server.limits import UPLOAD_BYTES, VIEWS_PER_REQUEST
 from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.routes import requests
@@ -50,10 +51,17 @@ async def upload(request: Request) -> Response:
         known = await storage.past_game(database, game_id, person)
         if not known["uploaded"]:
             return JSONResponse(known)
-    game_id = game_id or digest(json.dumps([person, record]))[:24]
+    sender, size = requests.sender(request), storage.game_bytes(game.move_count)
+    if not game_id:
+        await storage.check_quotas(database, services_of(request).limits, sender, size)
+        game_id = digest(json.dumps([person, record]))[:24]
     summary = {**play.summary(game_id, game, players), "uploaded": True}
     await database.write(
-        [storage.open_game(game_id, record), *storage.close_game(game_id, summary, [(person, None)])]
+        [
+            storage.open_game(game_id, record),
+            storage.charge(game_id, sender, size),
+            *storage.close_game(game_id, summary, [(person, None)]),
+        ]
     )
     return JSONResponse(await storage.past_game(database, game_id, person))
 
@@ -95,8 +103,31 @@ async def views(request: Request) -> Response:
 
 
 async def review(request: Request) -> Response:
-    _, record = await _past(request)
-    return JSONResponse(services_of(request).jobs.start("review", record=record).to_dict())
+    summary, record = await _past(request)
+    database, jobs, moves = services_of(request).database, services_of(request).jobs, summary["moves"]
+    wanted = job_id("review", record=record)
+    if result := await storage.kept_review(database, summary["id"], wanted):
+        return JSONResponse(jobs.recall(wanted, result, moves).to_dict())
+
+    async def keep(job: Job) -> None:
+        await database.write([storage.keep_review(summary["id"], job.id, job.result)])
+
+    asker, game = requests.sender(request), summary["game"]
+    job = await jobs.start("review", {"record": record}, asker, game=game, size=moves + 1, on_done=keep)
+    return JSONResponse(job.to_dict())
+
+
+async def delete(request: Request) -> Response:
+    requests.rate_limit(request)
+    services, person, game = services_of(request), requests.person(request), request.path_params["record"]
+    if person not in await storage.owners_of(services.database, game):
+        raise Refusal("no_record", "That is not among your past games.")
+    if table_id := await storage.table_of(services.database, game):
+        async with services.tables.visit(table_id) as table, table.change():
+            await play.delete_past_game(table, game, person)
+    else:
+        await services.database.write(storage.disown(game, person))
+    return JSONResponse({})
 
 
 async def _past(request: Request) -> tuple[Json, Json]:
@@ -143,6 +174,7 @@ ROUTES = [
     Route("/api/records", listing),
     Route("/api/records", upload, methods=["POST"]),
     Route("/api/records/{record}", describe),
+    Route("/api/records/{record}", delete, methods=["DELETE"]),
     Route("/api/records/{record}/file", download),
     Route("/api/records/{record}/views", views),
     Route("/api/records/{record}/review", review, methods=["POST"]),

@@ -3,13 +3,14 @@
 import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
+from ipaddress import IPv6Address, IPv6Network
 
 from starlette.requests import HTTPConnection, Request
 
 from oddhand.games import Setting
-from oddhand.server.addresses import Site
+from oddhand.server.addresses import Site, as_address
 from oddhand.server.bots import BotRunner
-from oddhand.server.identity import digest, person_of
+from oddhand.server.identity import Sender, digest, person_of
 from oddhand.server.jobs import Jobs
 from oddhand.server.limits import MESSAGE_BYTES, Limits, RateLimiter
 from oddhand.server.refusals import Refusal
@@ -30,6 +31,12 @@ def person_if_any(request: Request) -> str | None:
         return person(request)
     except Refusal:
         return None
+
+
+def sender(request: Request) -> Sender:
+    """Where a token is not needed, all who send none from one address count as one person."""
+    address = address_of(request)
+    return Sender(person_if_any(request) or f"someone at {address}", address)
 
 
 def rate_limit(request: Request) -> None:
@@ -85,4 +92,9 @@ def services_of(connection: HTTPConnection) -> Services:
 
 
 def address_of(connection: HTTPConnection) -> str:
-    return connection.client.host if connection.client else ""
+    """For limits. One IPv6 subscriber has a whole /64 to choose addresses from."""
+    host = connection.client.host if connection.client else ""
+    address = as_address(host)
+    if not isinstance(address, IPv6Address):
+        return host
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))

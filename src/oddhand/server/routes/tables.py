@@ -18,7 +18,7 @@ from oddhand.server.limits import TokenBucket
 from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.routes import requests
 from oddhand.server.routes.requests import Services, address_of, services_of
-from oddhand.server.tables import dispatch, messages, setup
+from oddhand.server.tables import dispatch, messages, play, setup
 from oddhand.server.tables.connection import Connection, Socket
 from oddhand.server.tables.state import TableState
 from oddhand.server.tables.table import Table
@@ -32,8 +32,16 @@ async def create(request: Request) -> Response:
     services, person = services_of(request), requests.person(request)
     wanted = messages.parse(messages.NEW_TABLE, await requests.body(request))
     state, match = setup.new_table(person, wanted, services.house)
-    await services.tables.add(state, match)
+    await services.tables.add(state, match, requests.sender(request))
     return JSONResponse({"id": state.id})
+
+
+async def delete(request: Request) -> Response:
+    requests.rate_limit(request)
+    person = requests.person(request)
+    async with services_of(request).tables.visit(request.path_params["table"]) as table, table.change():
+        play.delete_table(table, person)
+    return JSONResponse({})
 
 
 async def listing(request: Request) -> Response:
@@ -61,12 +69,12 @@ async def qr_code(request: Request) -> Response:
 
 async def endpoint(socket: WebSocket) -> None:
     services, outlet = services_of(socket), socket.scope["extensions"][Socket.SCOPE_KEY]["outlet"]
-    connection = Connection(outlet)
+    connection = Connection(outlet, address_of(socket))
     with suppress(WebSocketDisconnect):
         await socket.accept()
         heartbeat = _Heartbeat(connection, services.limits.beat_seconds)
         try:
-            with _counted(services, address_of(socket)):
+            with _counted(services, connection.address):
                 await _serve(socket, connection, heartbeat, services)
         except WebSocketDisconnect:
             pass
@@ -161,6 +169,7 @@ async def _read(
 ROUTES = [
     Route("/api/tables", listing),
     Route("/api/tables", create, methods=["POST"]),
+    Route("/api/tables/{table}", delete, methods=["DELETE"]),
     Route("/api/tables/{table}/qr.svg", qr_code),
     WebSocketRoute("/api/tables/{table}/socket", endpoint),
 ]

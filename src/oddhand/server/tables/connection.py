@@ -76,7 +76,8 @@ def _text_header(size: int) -> bytes:
 
 
 class Connection:
-    def __init__(self, outlet: Outlet) -> None:
+    def __init__(self, outlet: Outlet, address: str = "") -> None:
+        self.address = address
         # None until `hello`, and always for a big screen.
         self.person: str | None = None
         # Kept open by a page that shows something else, such as a replay.

@@ -6,6 +6,7 @@ import segno
 
 from oddhand.core.view import View
 from oddhand.server.bots import BotRunner
+from oddhand.server.identity import Sender
 from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.tables import messages, people, play, setup
 from oddhand.server.tables.connection import Connection, encode
@@ -28,6 +29,7 @@ async def arrive(table: Table, connection: Connection, claim: str | None) -> Non
             if member and member.id not in table.presence.looking(table.state):
                 people.set_stand_in(table.state, member, on=False)
     async with table.lock:
+        table.check_exists()
         _check_room(table, connection)
         table.connections.append(connection)
         table.publish()
@@ -60,6 +62,11 @@ async def handle(table: Table, connection: Connection, message: messages.Message
         case messages.AskSeat():
             async with table.change():
                 people.ask_for_seat(table, connection, message.member)
+        case messages.Start():
+            async with table.change():
+                await play.start(
+                    table, Sender(_sender(table, connection, message).person, connection.address)
+                )
         case messages.Transfer():
             await _transfer(table, connection, message)
         case messages.Hint():
@@ -96,8 +103,6 @@ async def _apply(table: Table, member: Member, message: messages.Message) -> Non
             setup.line_up(state, message)
         case messages.ChangeSettings():
             setup.change_settings(state, message)
-        case messages.Start():
-            play.start(table)
         case messages.Pause():
             table.in_play()[0].paused = message.on
         case messages.End():

@@ -8,8 +8,9 @@ from oddhand.core.game import Game
 from oddhand.core.view import View
 from oddhand.games import GAMES
 from oddhand.server import storage
-from oddhand.server.identity import new_id
+from oddhand.server.identity import Sender, new_id
 from oddhand.server.refusals import Refusal
+from oddhand.server.storage import Statement
 from oddhand.server.tables import messages, people
 from oddhand.server.tables.clocks import still_reading
 from oddhand.server.tables.snapshots import hints_allowed, may_undo
@@ -17,6 +18,7 @@ from oddhand.server.tables.state import CurrentGame, Match, Member, Seat, TableS
 from oddhand.server.tables.table import Table
 
 TIMEOUTS_KEPT = 50
+MOVES_BETWEEN_CHARGES = 200
 
 
 def deal(state: TableState, *, seed: int | None = None, dealer: int | None = None) -> Match:
@@ -31,18 +33,50 @@ def deal(state: TableState, *, seed: int | None = None, dealer: int | None = Non
     return Match(game, [], seed)
 
 
-def start(table: Table) -> None:
+async def start(table: Table, sender: Sender) -> None:
     if table.state.running:
         raise Refusal("not_now", "A game is being played. End it first.")
+    await storage.check_quotas(table.database, table.limits, sender, storage.game_bytes(0))
     table.match = deal(table.state)
-    current, match = table.in_play()
-    table.write(storage.open_game(current.id, match.game.record()))
+    table.write(*opened(table.state, table.match, sender))
+
+
+def opened(state: TableState, match: Match, sender: Sender) -> list[Statement]:
+    assert state.game
+    return [
+        storage.open_game(state.game.id, match.game.record(), state.id),
+        storage.charge(state.game.id, sender, storage.game_bytes(0)),
+    ]
+
+
+def delete_table(table: Table, person: str) -> None:
+    """With its unfinished game. Finished ones stay among the past games."""
+    state = table.state
+    if [member.person for member in state.active] != [person]:
+        raise Refusal("not_host", "A table can be deleted only by the last person at it.")
+    if state.running:
+        table.write(*storage.delete_game(state.running.id))
+    table.delete()
+
+
+async def delete_past_game(table: Table, game: str, person: str) -> None:
+    """A game that was played at this table, which may still be showing its result."""
+    state, owners = table.state, await storage.owners_of(table.database, game)
+    if person not in owners:
+        raise Refusal("no_record", "That is not among your past games.")
+    table.write(*storage.disown(game, person))
+    if owners == {person} and state.game and state.game.id == game:
+        state.game = table.match = None
+        if not state.for_friends and [member.person for member in state.members] == [person]:
+            table.delete()
 
 
 def make_move(table: Table, move: str) -> None:
     current, match = table.in_play()
     played = match.play(move)
     table.write(storage.add_move(current.id, *played))
+    if match.number % MOVES_BETWEEN_CHARGES == 0:
+        table.write(storage.charge_moves(current.id, match.number))
     if played.seat not in current.in_deal:
         current.in_deal.append(played.seat)
     if match.game.is_over:
@@ -150,7 +184,7 @@ async def undo(table: Table, member: Member, message: messages.Undo) -> None:
     if current.over:
         _count_in_tally(state, current, match, -1)
         current.over, current.at_result = False, []
-        table.write(*storage.reopen_game(current.id, [each.person for each in state.members]))
+        table.write(*storage.reopen_game(current.id))
     _at_position(table, message)
     table.match = await match.cut(match.last_moves[seat])
     current.timed_out = [number for number in current.timed_out if number < table.match.number]

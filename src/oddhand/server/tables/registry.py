@@ -10,7 +10,8 @@ from typing import Any
 from oddhand.server import storage
 from oddhand.server.addresses import Site
 from oddhand.server.bots import BotRunner
-from oddhand.server.limits import Limits
+from oddhand.server.identity import Sender
+from oddhand.server.limits import TABLE_BYTES, Limits
 from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.storage import Database
 from oddhand.server.tables import people, play
@@ -124,14 +125,15 @@ class Registry:
     def __len__(self) -> int:
         return len(self._entries)
 
-    async def add(self, state: TableState, match: Match | None) -> None:
+    async def add(self, state: TableState, match: Match | None, sender: Sender) -> None:
         self._make_room()
+        await storage.check_quotas(self._database, self._limits, sender, TABLE_BYTES)
         statements = [
             storage.save_table(state.id, state.model_dump_json()),
             *storage.change_members(state.id, {}, {member.person: False for member in state.members}),
+            storage.charge(state.id, sender, TABLE_BYTES),
+            *(play.opened(state, match, sender) if match else []),
         ]
-        if state.game and match:
-            statements.append(storage.open_game(state.game.id, match.game.record()))
         await self._database.write(statements)
 
     @asynccontextmanager

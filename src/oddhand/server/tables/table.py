@@ -33,11 +33,12 @@ class Table:
         self.lock = asyncio.Lock()
         self.on_publish: Callable[[], None] = lambda: None
         self.saved = state.model_dump_json()
-        self._database = database
+        self.database = database
         self._saved_people = self._people()
         self._statements: list[Statement] = []
         self._dismissals: dict[str, Refusal] = {}
         self._republish = False
+        self._deleted = self._deleting = False
         self._snapshots: Snapshots | None = None
 
     def member_at(self, connection: Connection) -> Member | None:
@@ -61,13 +62,22 @@ class Table:
         """Has the present change published even if there is nothing of it to store."""
         self._republish = True
 
+    def delete(self) -> None:
+        """Deletes the table, as part of the present change."""
+        self._deleting = True
+
+    def check_exists(self) -> None:
+        if self._deleted:
+            raise storage.no_table()
+
     @asynccontextmanager
     async def change(self) -> AsyncIterator[None]:
         """If the block raises or the disk refuses, the table is put back as it was and nobody has seen it."""
         async with self.lock:
+            self.check_exists()
             match, number = self.match, self.match.number if self.match else 0
             self._statements, self._dismissals, self._republish = [], {}, False
-            before = self.saved
+            before, self._deleting = self.saved, False
             try:
                 yield
                 saved = await self._save()
@@ -75,6 +85,9 @@ class Table:
                 self.state, self._snapshots = TableState.model_validate_json(self.saved), None
                 self.match = await match.cut(number) if match and match.number > number else match
                 raise
+            self._deleted = self._deleting
+            for connection in self.connections if self._deleted else ():
+                connection.refuse(storage.no_table(), fatal=True)
             for connection in self.connections if self._dismissals else ():
                 if refusal := self._dismissals.get(connection.person or ""):
                     connection.refuse(refusal, fatal=True)
@@ -106,8 +119,10 @@ class Table:
             people = self._people()
             self.write(storage.save_table(self.state.id, text))
             self.write(*storage.change_members(self.state.id, self._saved_people, people))
+        if self._deleting:
+            self.write(*storage.delete_table(self.state.id, people))
         if not self._statements:
             return False
-        await self._database.write(self._statements)
+        await self.database.write(self._statements)
         self.saved, self._saved_people = text, people
         return True

@@ -90,19 +90,36 @@ export function forgetToken() {
 }
 
 /**
- * Starts a long job on the server and waits for its result.
+ * Starts a long job on the server and waits for its result. When `signal` fires the job is cancelled, unless it
+ * is `kept`: then it is only left to finish when nothing else waits.
  * @param {string} path
- * @param {{json?: unknown, signal: AbortSignal, onProgress: (done: number, total: number) => void}} options
+ * @param {{json?: unknown, signal: AbortSignal, kept?: () => boolean,
+ *   onProgress: (job: import("./types.js").Job) => void}} options
  */
-export async function runJob(path, { json, signal, onProgress }) {
-  let job = await ask(path, { method: "POST", json, signal });
-  while (job.state !== "done") {
-    if (job.state === "failed") throw new Refusal(job.error);
-    onProgress(job.done, job.total);
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    job = await ask(`jobs/${job.id}`, { signal });
+export async function runJob(path, { json, signal, kept, onProgress }) {
+  let job = await askAsMe(path, { method: "POST", json });
+  try {
+    while (job.state !== "done") {
+      if (job.state === "failed") throw new Refusal(job.error);
+      if (!signal.aborted) onProgress(job);
+      await pause(POLL_MS, signal);
+      job = await ask(`jobs/${job.id}`, { signal });
+    }
+  } finally {
+    if (signal.aborted && !kept?.()) askAsMe(`jobs/${job.id}`, { method: "DELETE" }).catch(() => {});
   }
   return job.result;
+}
+
+/**
+ * @param {number} milliseconds
+ * @param {AbortSignal} signal ends it early
+ */
+function pause(milliseconds, signal) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, milliseconds);
+    signal.addEventListener("abort", resolve, { once: true });
+  });
 }
 
 /**

@@ -117,4 +117,8 @@
 /** @typedef {Sentence & {verdict: string, headline: boolean}} Finding */
 /** @typedef {{games: number, variants: {findings: Finding[], seat_edge: Sentence}[]}} Trial */
 
+/**
+ * @typedef {{id: string, state: string, done: number, total: number, ahead: number, partial: any}} Job
+ */
+
 export {};

@@ -20,11 +20,12 @@ export function seatColour(seat) {
 
 /**
  * @param {import("../lib/types.js").Review} review
+ * @param {number} moves of the whole game, which may be more than are reviewed yet
  * @param {string[]} names
  * @param {(index: number) => void} onSeek
  */
-export function chanceChart({ chances, mistakes }, names, onSeek) {
-  const last = Math.max(chances.length - 1, 1);
+export function chanceChart({ chances, mistakes }, moves, names, onSeek) {
+  const last = Math.max(moves, 1);
   const span = WIDTH - LEFT - MARGIN;
   const x = (/** @type {number} */ index) => (LEFT + (span * index) / last).toFixed(1);
   const y = (/** @type {number} */ chance) => (MARGIN + (HEIGHT - 2 * MARGIN) * (1 - chance)).toFixed(1);
@@ -87,7 +88,7 @@ export function chanceChart({ chances, mistakes }, names, onSeek) {
       cursor.setAttribute("x2", x(index));
       for (const [seat, line] of series.entries()) {
         line.classList.toggle("faint", watched !== null && seat !== watched);
-        figures[seat].textContent = percent(chances[index][seat]);
+        figures[seat].textContent = chances[index] ? percent(chances[index][seat]) : "…";
       }
     },
   };

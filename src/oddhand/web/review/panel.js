@@ -17,12 +17,12 @@ import { chanceChart, seatColour } from "./chart.js";
  * @param {import("../lib/types.js").Past} past
  * @param {string[]} names
  * @param {AbortSignal} signal
- * @param {{onReady: (review: Review) => void, onSeek: (index: number) => void,
+ * @param {{onReady: (review: Review | null) => void, onSeek: (index: number) => void,
  *   onMistake: (mistake: Mistake) => void}} listener
  */
 export function reviewPanel(past, names, signal, { onReady, onSeek, onMistake }) {
-  const begin = button(t("page.review.start"), start, { icon: "chart", kind: "primary" });
-  const element = h("div", { class: "scrolling stack review" }, h("p", {}, t("page.review.about")), begin);
+  const begin = () => button(t("page.review.start"), start, { icon: "chart", kind: "primary" });
+  const element = h("div", { class: "scrolling stack review" }, h("p", {}, t("page.review.about")), begin());
   /** @type {ReturnType<typeof chanceChart> | undefined} */
   let chart;
   /** @type {Mistake[]} */
@@ -61,19 +61,43 @@ export function reviewPanel(past, names, signal, { onReady, onSeek, onMistake })
 
   async function start() {
     const { element: progress, onProgress } = progressBar(t("page.review.running"), t("page.first_time"));
-    redraw(element, progress);
+    const stopping = new AbortController();
+    const stop = () => stopping.abort();
+    signal.addEventListener("abort", stop);
+    const waiting = [progress, button(t("page.cancel"), stop, { kind: "small" })];
+    let judged = 0;
+    /** @param {import("../lib/types.js").Job} job */
+    const follow = (job) => {
+      onProgress(job);
+      if (!job.partial || job.partial.chances.length === judged) return;
+      judged = job.partial.chances.length;
+      present(job.partial, waiting, []);
+    };
+    redraw(element, waiting);
     try {
+      const options = { signal: stopping.signal, kept: () => signal.aborted, onProgress: follow };
       /** @type {Review} */
-      const review = await runJob(`records/${past.id}/review`, { signal, onProgress });
-      mistakes = review.mistakes;
-      chart = chanceChart(review, names, onSeek);
-      redraw(element, h("h2", {}, t("page.review.chances")), chart.element, decisions, luck(review, names));
-      onReady(review);
+      const review = await runJob(`records/${past.id}/review`, options);
+      present(review, [], luck(review, names));
     } catch (error) {
       const problem = errorLine();
-      redraw(element, problem, begin);
+      [chart, mistakes] = [undefined, []];
+      redraw(element, problem, h("p", {}, t("page.review.about")), begin());
       report(error, problem);
+      onReady(null);
     }
+  }
+
+  /**
+   * @param {Review} review of the game, or of its first moves
+   * @param {import("../lib/dom.js").Child} above
+   * @param {import("../lib/dom.js").Child} below
+   */
+  function present(review, above, below) {
+    mistakes = review.mistakes;
+    chart = chanceChart(review, past.moves, names, onSeek);
+    redraw(element, above, h("h2", {}, t("page.review.chances")), asIs(chart.element), decisions, below);
+    onReady(review);
   }
 
   return {

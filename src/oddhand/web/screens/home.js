@@ -7,7 +7,8 @@ import { recall, remember } from "../lib/store.js";
 import { listOf, t } from "../lib/words.js";
 import { openRuleForm } from "../rules/form.js";
 import { changedList, openRules, presetChoice, usualRules } from "../rules/options.js";
-import { button, choice, field, stepper } from "../ui/controls.js";
+import { button, choice, field, iconButton, stepper } from "../ui/controls.js";
+import { confirmFirst } from "../ui/dialog.js";
 import { cover, gamePicker } from "../ui/games.js";
 import { askName } from "../ui/name-form.js";
 import { report, setTitle } from "../ui/notices.js";
@@ -43,15 +44,16 @@ export async function showHome(root) {
   change(setupOf(gameInfo(recall("game", "")).name));
   // A finished game against bots is among the past games; friends may meet again at theirs.
   const mine = tables.mine.filter((table) => table.stage !== "over" || withFriends(table));
+  const again = () => showHome(root);
   setTitle();
   redraw(
     root,
     page("home", [
       h("div", { class: "welcome" }, h("h1", {}, t("page.headline")), h("p", {}, t("page.tagline"))),
       tableList(t("page.tables.open"), tables.open, t("page.join")),
-      tableList(t("page.tables.latest"), mine.slice(0, TABLES_ABOVE_THE_GAMES), t("page.tables.resume")),
+      tableList(t("page.tables.latest"), mine.slice(0, TABLES_ABOVE_THE_GAMES), t("page.tables.resume"), again),
       form,
-      tableList(t("page.tables.mine"), mine.slice(TABLES_ABOVE_THE_GAMES), t("page.tables.resume")),
+      tableList(t("page.tables.mine"), mine.slice(TABLES_ABOVE_THE_GAMES), t("page.tables.resume"), again),
       tableList(t("page.tables.left"), tables.left, t("page.tables.return")),
     ]),
   );
@@ -143,8 +145,9 @@ async function openTable(table) {
  * @param {string} title
  * @param {Summary[]} tables
  * @param {string} verb
+ * @param {() => Promise<void>} [onDeleted] for one's own tables
  */
-function tableList(title, tables, verb) {
+function tableList(title, tables, verb, onDeleted) {
   const rows = tables.map((table) => {
     const { id, game, names, updated } = table;
     const company = withFriends(table)
@@ -156,7 +159,10 @@ function tableList(title, tables, verb) {
       h("span", { class: "row-words" }, words),
       h("span", { class: "verb" }, verb),
     ];
-    return h("li", {}, h("a", { class: "row", href: `#/t/${id}` }, content));
+    const remove = () => askAsMe(`tables/${id}`, { method: "DELETE" }).then(onDeleted).catch(report);
+    const ask = () => confirmFirst(t("page.delete"), t("page.delete.table"), remove);
+    const bin = onDeleted && names.length === 1 && iconButton("trash", t("page.delete"), ask);
+    return h("li", { "data-key": id }, h("a", { class: "row", href: `#/t/${id}` }, content), bin);
   });
   return (
     rows.length > 0 && h("section", { class: "tables" }, h("h2", {}, title), h("ul", { class: "rows" }, rows))

@@ -6,8 +6,9 @@ import { moment, nameOf, titleOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
 import { explainFile } from "../rules/options.js";
 import { button, fileButton, iconButton } from "../ui/controls.js";
+import { confirmFirst } from "../ui/dialog.js";
 import { cover } from "../ui/games.js";
-import { errorLine, setTitle } from "../ui/notices.js";
+import { errorLine, report, setTitle } from "../ui/notices.js";
 import { page } from "../ui/page.js";
 
 /** @typedef {import("../lib/types.js").Past} Past */
@@ -42,13 +43,17 @@ export async function showPast(root) {
         fileButton(t("page.record.upload"), upload),
       ),
       problem,
-      records.length > 0 ? h("ul", { class: "rows" }, records.map(pastRow)) : none,
+      records.length > 0 ? h("ul", { class: "rows" }, records.map((past) => pastRow(past, () => showPast(root)))) : none,
     ]),
   );
 }
 
-/** @param {Past} past */
-function pastRow(past) {
+/**
+ * @param {Past} past
+ * @param {() => Promise<void>} onDeleted
+ */
+function pastRow(past, onDeleted) {
+  const remove = () => askAsMe(`records/${past.id}`, { method: "DELETE" }).then(onDeleted).catch(report);
   const won = past.seat !== null && past.winners.includes(past.seat);
   const scored = !past.ended_early || new Set(past.scores).size > 1;
   const scores = past.players.map(
@@ -65,9 +70,10 @@ function pastRow(past) {
   );
   return h(
     "li",
-    {},
+    { "data-key": past.id },
     h("a", { class: "row", href: `#/r/${past.id}` }, cover(past.game), words),
     iconButton("download", t("page.record.download"), `api/records/${past.id}/file`, { download: true }),
+    iconButton("trash", t("page.delete"), () => confirmFirst(t("page.delete"), t("page.delete.game"), remove)),
   );
 }
 

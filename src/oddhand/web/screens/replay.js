@@ -55,8 +55,8 @@ export async function showReplay(root, signal, id, reviewing, query) {
   const review = reviewPanel(past, names, signal, {
     onSeek: controls.seek,
     onReady(result) {
-      mistakes = result.mistakes;
-      reviewing = "review";
+      mistakes = result?.mistakes ?? [];
+      reviewing = result ? "review" : undefined;
       draw();
     },
     onMistake(mistake) {
@@ -128,7 +128,7 @@ export async function showReplay(root, signal, id, reviewing, query) {
     redraw(counter, t("page.replay.at", { number: index, total: past.moves }));
     review.show(index, seat);
     const mistake =
-      mistakes.find((each) => each.index === index && each.seat === seat && each !== closed) ?? null;
+      mistakes.find((each) => each.index === index && each.seat === seat && each.index !== closed?.index) ?? null;
     felt.update({ view, seats, canMove: false, instant: true, showRow: true, hint: mistake?.better });
     const close = () => {
       closed = mistake;

@@ -1,6 +1,6 @@
 /** Buttons and form controls. Each carries a `data-key`, by which a redraw finds it again. */
 
-import { h } from "../lib/dom.js";
+import { asIs, h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { icon } from "./icons.js";
 
@@ -154,19 +154,16 @@ export function badge(text, kind) {
  */
 export function progressBar(label, excuse) {
   const bar = h("progress", { "aria-label": label });
+  const status = h("p", { role: "status" }, label);
+  const why = h("small", {}, excuse);
   return {
-    element: h(
-      "div",
-      { class: "progress" },
-      h("p", { role: "status" }, label),
-      bar,
-      excuse && h("small", {}, excuse),
-    ),
-    /**
-     * @param {number} done
-     * @param {number} total
-     */
-    onProgress(done, total) {
+    element: asIs(h("div", { class: "progress" }, status, bar, excuse && why)),
+    /** @param {import("../lib/types.js").Job} job */
+    onProgress({ state, done, total, ahead }) {
+      const waits = state === "waiting" && ahead > 0;
+      const text = waits ? t("page.job.waiting", { count: ahead }) : label;
+      if (status.textContent !== text) status.textContent = text;
+      why.hidden = waits;
       if (done && total) bar.value = done / total;
     },
   };

@@ -39,6 +39,7 @@ const PATHS = {
   screen: "M3 5h18v11H3zM8 20h8M12 16v4",
   send: "M12 19V5M6 11l6-6l6 6",
   sliders: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 0 4a2 2 0 0 0 0-4M9 15a2 2 0 1 0 0 4a2 2 0 0 0 0-4",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   undo: "M8 4L3.5 8.5L8 13M4 8.5h10.5a5.5 5.5 0 0 1 0 11H9",
   up: "M6 15l6-6l6 6",
   upload: "M12 15V4M7 9l5-5l5 5M5 20h14",

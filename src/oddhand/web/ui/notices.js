@@ -39,6 +39,7 @@ export function toast(content) {
  * @param {unknown} error
  */
 export function explain(error) {
+  if (error instanceof Refusal && error.cause.kind === "too_long") return t("page.job.too_long");
   if (error instanceof Refusal && has(`page.error.${error.code}`)) return t(`page.error.${error.code}`);
   console.error(error);
   return t("page.error.internal");
