@@ -105,3 +105,17 @@ def test_the_review_draws_chances_and_leads_to_a_mistake(visit, server):
     mistake.click()
     expect(me.felt).to_have_attribute("data-move-count", index)
     expect(me.page.locator(".note-card .mistake")).to_have_text(words)
+
+
+def test_past_games_and_unfinished_ones_can_be_deleted(visit, server):
+    me = visit(server.url, **PHONE)
+    me.play_bots("basketball", players=2)
+    me.play_out()
+    me.page.goto(server.url)
+    me.play_bots("basketball", players=2)
+    for screen in ("#/", "#/past"):
+        me.page.goto(server.url + screen)
+        expect(me.page.locator(".rows li")).to_have_count(1)
+        me.press("page.delete", "page.delete")
+        expect(me.page.locator(".rows li")).to_have_count(0)
+    me.sees("page.past.none")

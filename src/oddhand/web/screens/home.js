@@ -51,7 +51,12 @@ export async function showHome(root) {
     page("home", [
       h("div", { class: "welcome" }, h("h1", {}, t("page.headline")), h("p", {}, t("page.tagline"))),
       tableList(t("page.tables.open"), tables.open, t("page.join")),
-      tableList(t("page.tables.latest"), mine.slice(0, TABLES_ABOVE_THE_GAMES), t("page.tables.resume"), again),
+      tableList(
+        t("page.tables.latest"),
+        mine.slice(0, TABLES_ABOVE_THE_GAMES),
+        t("page.tables.resume"),
+        again,
+      ),
       form,
       tableList(t("page.tables.mine"), mine.slice(TABLES_ABOVE_THE_GAMES), t("page.tables.resume"), again),
       tableList(t("page.tables.left"), tables.left, t("page.tables.return")),

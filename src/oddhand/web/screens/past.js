@@ -43,7 +43,13 @@ export async function showPast(root) {
         fileButton(t("page.record.upload"), upload),
       ),
       problem,
-      records.length > 0 ? h("ul", { class: "rows" }, records.map((past) => pastRow(past, () => showPast(root)))) : none,
+      records.length > 0
+        ? h(
+            "ul",
+            { class: "rows" },
+            records.map((past) => pastRow(past, () => showPast(root))),
+          )
+        : none,
     ]),
   );
 }
@@ -73,7 +79,9 @@ function pastRow(past, onDeleted) {
     { "data-key": past.id },
     h("a", { class: "row", href: `#/r/${past.id}` }, cover(past.game), words),
     iconButton("download", t("page.record.download"), `api/records/${past.id}/file`, { download: true }),
-    iconButton("trash", t("page.delete"), () => confirmFirst(t("page.delete"), t("page.delete.game"), remove)),
+    iconButton("trash", t("page.delete"), () =>
+      confirmFirst(t("page.delete"), t("page.delete.game"), remove),
+    ),
   );
 }
 

@@ -128,7 +128,8 @@ export async function showReplay(root, signal, id, reviewing, query) {
     redraw(counter, t("page.replay.at", { number: index, total: past.moves }));
     review.show(index, seat);
     const mistake =
-      mistakes.find((each) => each.index === index && each.seat === seat && each.index !== closed?.index) ?? null;
+      mistakes.find((each) => each.index === index && each.seat === seat && each.index !== closed?.index) ??
+      null;
     felt.update({ view, seats, canMove: false, instant: true, showRow: true, hint: mistake?.better });
     const close = () => {
       closed = mistake;
