@@ -22,3 +22,7 @@ def test_every_key_that_the_page_names_and_every_refusal_is_worded(language):
     codes = found_in("server", "*.py", r'(?:Refusal|refused_as)\(\s*"(\w+)"') - {"stale"}
     assert named and codes
     assert (named | {f"page.error.{code}" for code in codes}) - catalogue(language).keys() == set()
+
+
+def test_russian_has_one_word_for_a_deal():
+    assert [key for key, text in catalogue("ru").items() if re.search(r"\bсдач", str(text), re.I)] == []

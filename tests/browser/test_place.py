@@ -1,6 +1,7 @@
 """A redraw or a reload keeps the player's place, and a double click acts once."""
 
 import json
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -118,3 +119,27 @@ def test_a_chat_line_out_of_sight_leaves_a_sign(visit, server):
     ann.press("page.chat.new")
     expect(ann.page.locator(".chat li")).to_be_in_viewport()
     expect(ann.control("page.chat.new")).to_have_count(0)
+
+
+def test_a_double_tap_acts_once_except_on_a_stepper(visit, server):
+    me = visit(server.url, **PHONE)
+
+    def tap_twice(control):
+        control.evaluate("control => control.scrollIntoView({ block: 'center' })")
+        box, now = control.bounding_box(), time.time()
+        finger = [{"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}]
+        for step in range(4):
+            touch = (
+                {"type": "touchEnd", "touchPoints": []}
+                if step % 2
+                else {"type": "touchStart", "touchPoints": finger}
+            )
+            screen.send("Input.dispatchTouchEvent", {**touch, "timestamp": now + step * 0.06})
+
+    screen = me.context.new_cdp_session(me.page)
+    me.set_players(4)
+    tap_twice(me.control("page.fewer"))
+    expect(me.page.locator(".stepper output")).to_have_text("2")
+    tap_twice(me.control("page.settings"))
+    me.press("page.setting.deck.four")
+    expect(me.page.locator("html")).to_have_attribute("data-deck", "four")

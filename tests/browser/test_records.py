@@ -119,3 +119,25 @@ def test_past_games_and_unfinished_ones_can_be_deleted(visit, server):
         me.press("page.delete", "page.delete")
         expect(me.page.locator(".rows li")).to_have_count(0)
     me.sees("page.past.none")
+
+
+def test_every_reviewed_decision_opens_its_own_position_and_outlasts_a_reload(visit, server):
+    game, bot = oddhand.new("angel", seed=3, rules={"max_rounds": 2}), oddhand.bot("random", seed=3)
+    while not game.is_over:
+        game.play(bot.choose(game.view(game.to_move)))
+    me = visit(server.url)
+    open_record(me, game.record())
+    me.press("page.review.start")
+    me.outlast_job()
+    decisions = me.page.locator(".mistakes button")
+    indexes = [decision.get_attribute("data-key") for decision in decisions.all()]
+    assert len(indexes) > 4
+    for index in indexes:
+        me.control("page.replay.seen_by").select_option(index=0)
+        me.page.locator(f'.mistakes [data-key="{index}"]').click()
+        expect(me.felt).to_have_attribute("data-move-count", index)
+        expect(me.felt.locator("[data-hinted]")).to_have_count(1)
+    words = me.page.locator(".decision").text_content()
+    me.page.reload()
+    expect(me.page.locator(".decision")).to_have_text(words)
+    expect(me.felt.locator("[data-hinted]")).to_have_count(1)
