@@ -136,4 +136,4 @@ def test_the_rules_are_one_tap_away_with_the_changes_first(visit, server):
 def test_the_guided_deal_opens_from_the_start_page(visit, server):
     me = visit(server.url)
     me.press("page.learn")
-    expect(me.felt.locator("[data-command=next]")).to_be_visible()
+    expect(me.control("felt.guide.next")).to_be_visible()

@@ -70,6 +70,8 @@ export function keepDialog(dialog, opener) {
 
 /** Opens the dialogs and gives back the focus from before a reload, as soon as the page has drawn them. */
 export function resume() {
+  const unwritten = kept("address", { from: "", hash: "" });
+  if (unwritten.from === location.hash) setAddress(unwritten.hash);
   const { buttons, focus } = kept("resume", { buttons: /** @type {string[]} */ ([]), focus: "" });
   keep("resume", null);
   const step = () => {
@@ -89,18 +91,22 @@ export function resume() {
 
 /**
  * Puts a place into the address, for a reload or a link. Browsers refuse to change it very often, so in a burst
- * only the last is written.
+ * only the last is written, a little later or after the reload.
  * @param {string} hash
  */
 export function setAddress(hash) {
   clearTimeout(addressTimer);
+  keep("address", null);
   if (hash === location.hash) return;
   const from = location.hash;
   addressTimes = addressTimes.filter((time) => Date.now() - time < ADDRESS_WINDOW_MS);
   if (addressTimes.length < ADDRESSES_PER_WINDOW) {
     addressTimes.push(Date.now());
     history.replaceState(null, "", hash);
-  } else addressTimer = setTimeout(() => location.hash === from && setAddress(hash), 100);
+  } else {
+    keep("address", { from, hash });
+    addressTimer = setTimeout(() => location.hash === from && setAddress(hash), 100);
+  }
 }
 
 export function frontDialog() {
