@@ -2,7 +2,7 @@
 
 import copy
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -25,13 +25,19 @@ class Game:
     """A game in progress. Make one with `oddhand.new` or `oddhand.replay`."""
 
     def __init__(
-        self, spec: GameSpec, options: Options, players: int, dealer: int, shuffler: Shuffler
+        self,
+        spec: GameSpec,
+        options: Options,
+        players: int,
+        dealer: int,
+        shuffler: Shuffler,
+        lasting: Mapping[str, Any] | None = None,
     ) -> None:
         self.name = spec.name
         self.players = players
         # For oddhand's own use; not part of the public API.
         self.spec, self.options, self.shuffler = spec, options, shuffler
-        self.state = spec.recorded(options, players, dealer)
+        self.state = spec.recorded(options, players, dealer, lasting)
         self._first_dealer = dealer
         self._moves: list[str] = []
         self._decks: list[tuple[str, ...]] = []

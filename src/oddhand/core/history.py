@@ -48,6 +48,8 @@ class History:
         self.memories: list[list[Memory]] = [[] for _ in range(players + 1)]
         self.deal_starts: list[int] = []
         self.move_count = 0
+        # The lasting fields, hidden ones too, as the present deal found them. A game can go on from these.
+        self.lasting: dict[str, Any] = {}
 
     def begin_deal(self, start: Mapping[str, Any]) -> None:
         transfers, steps = array("i"), array("q")
@@ -65,7 +67,7 @@ class History:
     def __copy__(self) -> "History":
         twin = History(0)
         twin.logs = [log[:] for log in self.logs]
-        twin.deal_starts, twin.move_count = self.deal_starts[:], self.move_count
+        twin.deal_starts, twin.move_count, twin.lasting = self.deal_starts[:], self.move_count, self.lasting
         latest = self.memories[SPECTATOR][-1]
         shared = latest.start, latest.transfers[:], latest.steps[:]
         twin.memories = [
@@ -125,8 +127,9 @@ class Recorder(CardGame):
     # Steps.
 
     def begin_deal(self) -> None:
-        lasting = (f.name for f in self.schema.fields.values() if f.lasting and f.audience == "public")
-        self.history.begin_deal({name: copy.copy(getattr(self, name)) for name in lasting})
+        fields = [field for field in self.schema.fields.values() if field.lasting]
+        lasting = self.history.lasting = {f.name: copy.copy(getattr(self, f.name)) for f in fields}
+        self.history.begin_deal({f.name: lasting[f.name] for f in fields if f.audience == "public"})
         self._result, self._arrived = {}, {}
         super().begin_deal()
 

@@ -15,8 +15,13 @@ _REQUIRED = ("format", "game", "players", "dealer", "decks", "moves")
 _MOST_NAMED = 6
 
 
-def replay_steps(record: object, find_game: Callable[[object], GameSpec]) -> Iterator[Game]:
-    """One game, yielded after its first deal and again after each move of the record."""
+def replay_steps(
+    record: object, find_game: Callable[[object], GameSpec], lasting: Mapping[str, Any] | None = None
+) -> Iterator[Game]:
+    """One game, yielded after its first deal and again after each move of the record.
+
+    With `lasting`, from a game's history, the record is only the part that begins with that deal.
+    """
     fields = _fields_of(record)
     try:
         spec = find_game(fields["game"])
@@ -26,7 +31,7 @@ def replay_steps(record: object, find_game: Callable[[object], GameSpec]) -> Ite
     except RuleError as error:
         raise RecordError(str(error), **cause_of(error), game=plain_key(fields["game"])) from None
     decks, moves = _RecordedDecks(fields["decks"]), fields["moves"]
-    game = Game(spec, options, players, dealer, decks.shuffle)
+    game = Game(spec, options, players, dealer, decks.shuffle, lasting)
     yield game
     for number, move in enumerate(moves, start=1):
         decks.moment = f"after move {number}"

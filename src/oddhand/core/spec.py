@@ -113,9 +113,13 @@ class GameSpec:
         state.set_up()
         return state
 
-    def recorded(self, options: Options, players: int, dealer: int) -> Recorder:
-        """A game that keeps its history, waiting for its first shuffle."""
-        return self.recorder.begin_game(self.set_up(options, players), dealer)
+    def recorded(
+        self, options: Options, players: int, dealer: int, lasting: Mapping[str, Any] | None = None
+    ) -> Recorder:
+        """A game that keeps its history, waiting for its first shuffle, or for that of a later deal."""
+        start = self.set_up(options, players)
+        vars(start).update(lasting or {})
+        return self.recorder.begin_game(start, dealer)
 
     def score_cards(self, cards: list[Card], options: Options) -> dict[str, Any]:
         scorer = self.part("scorer")

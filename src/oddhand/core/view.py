@@ -124,18 +124,22 @@ class View:
         `compact` bounds its size: history starts at the previous deal, and amounts are only in `ranges`.
         Without `look`, cards that the seat looked at once and is meant to remember are left out.
         """
-        return {**self._present(compact, look), "history": json.loads(self._history_json(compact, look))}
+        return {
+            **self.without_history(compact, look),
+            "history": json.loads(self._history_json(compact, look)),
+        }
 
     def to_json(self, *, compact: bool = False, look: bool = True) -> str:
         """`to_dict()` as JSON text, without the cost of parsing the history first."""
-        present = to_json(self._present(compact, look)).decode()
+        present = to_json(self.without_history(compact, look)).decode()
         return f'{present[:-1]},"history":{self._history_json(compact, look)}}}'
 
     def _history_json(self, compact: bool, look: bool) -> str:
         events = self._log[self._recent if compact else 0 : self._log_length]
         return f"[{','.join(events if look else map(without_look, events))}]"
 
-    def _present(self, compact: bool, look: bool) -> dict[str, Any]:
+    def without_history(self, compact: bool, look: bool) -> dict[str, Any]:
+        """For oddhand's own use; not part of the public API."""
         known, on_turn = self.known, self._on_turn
         return {
             "game": self.game,
@@ -165,7 +169,7 @@ class View:
 
     @cached_property
     def _fields(self) -> dict[str, Any]:
-        return {**self._present(compact=True, look=True), "history_from": 0}
+        return {**self.without_history(compact=True, look=True), "history_from": 0}
 
     @property
     def _on_turn(self) -> bool:

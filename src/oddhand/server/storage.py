@@ -10,7 +10,7 @@ from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from oddhand.core.errors import OddhandError
 from oddhand.server.identity import Sender, digest
@@ -182,12 +182,7 @@ def explain(error: sqlite3.Error, path: object) -> str:
 
 
 LISTED = 200
-
-
-class StoredGame(NamedTuple):
-    record: dict[str, Any]
-    # For each move, the seat that made it and the number of decks that the record held before it.
-    steps: list[tuple[int, int]]
+ALL_MOVES = 2**53
 
 
 def save_table(table: str, state: str) -> Statement:
@@ -215,8 +210,21 @@ def add_move(game: str, number: int, seat: int, move: str, decks: Sequence[Seque
     return "INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?)", values
 
 
-def drop_moves(game: str, kept: int) -> Statement:
-    return "DELETE FROM moves WHERE game = ? AND number >= ?", (game, kept)
+def drop_moves(game: str, kept: int) -> list[Statement]:
+    return [("DELETE FROM moves WHERE game = ? AND number >= ?", (game, kept)), drop_checkpoints(game, kept)]
+
+
+def add_checkpoints(game: str, checkpoints: dict[int, str], finished: float | None) -> Statement:
+    """Unless the game has been deleted, or reopened by an undo, since it was read."""
+    query = (
+        "INSERT OR REPLACE INTO checkpoints SELECT games.id, key, value FROM games, json_each(?)"
+        " WHERE games.id = ? AND finished IS ?"
+    )
+    return query, (json.dumps(checkpoints), game, finished)
+
+
+def drop_checkpoints(game: str, kept: int) -> Statement:
+    return "DELETE FROM checkpoints WHERE game = ? AND number > ?", (game, kept)
 
 
 def close_game(
@@ -335,21 +343,38 @@ async def tables_of(database: Database, person: str) -> list[tuple[str, float]]:
     )
 
 
-async def opening(database: Database, game: str) -> dict[str, Any]:
-    for (text,) in await database.read("SELECT opening FROM games WHERE id = ?", game):
-        return dict(json.loads(text))
+async def opening(database: Database, game: str) -> tuple[dict[str, Any], float | None]:
+    """The start of a game's record, and when the game was over."""
+    for text, finished in await database.read("SELECT opening, finished FROM games WHERE id = ?", game):
+        return json.loads(text), finished
     raise Refusal("no_record", "That game has been deleted.")
 
 
-async def game(database: Database, game: str) -> StoredGame:
-    stored = StoredGame(await opening(database, game), [])
-    rows = await database.read("SELECT seat, move, decks FROM moves WHERE game = ? ORDER BY number", game)
-    for seat, move, decks in rows:
-        stored.steps.append((seat, len(stored.record["decks"])))
-        stored.record["moves"].append(move)
-        if decks:
-            stored.record["decks"] += json.loads(decks)
-    return stored
+async def add_moves(database: Database, game: str, record: dict[str, Any], start: int, stop: int) -> None:
+    """Adds those moves, and the shuffles that they led to, to a record."""
+    # As one row: each row takes the interpreter's lock, and no move can be saved meanwhile.
+    ((rows,),) = await database.read(
+        "SELECT json_group_array(json_array(number, move, json(decks))) FROM moves"
+        " WHERE game = ? AND number >= ? AND number < ?",
+        game,
+        start,
+        stop,
+    )
+    for _, move, decks in sorted(json.loads(rows)):
+        record["moves"].append(move)
+        record["decks"] += decks or []
+
+
+async def record_of(database: Database, game: str) -> dict[str, Any]:
+    record, _ = await opening(database, game)
+    await add_moves(database, game, record, 0, ALL_MOVES)
+    return record
+
+
+async def checkpoint(database: Database, game: str, moves: int) -> str | None:
+    """The last that serves for the position after so many moves."""
+    query = "SELECT start FROM checkpoints WHERE game = ? AND number <= ? ORDER BY number DESC LIMIT 1"
+    return next((str(start) for (start,) in await database.read(query, game, moves)), None)
 
 
 async def past_game(database: Database, game: str, person: str | None) -> dict[str, Any]:
@@ -373,7 +398,7 @@ async def same_game(database: Database, person: str, record: dict[str, Any]) -> 
         len(record["moves"]),
         json.dumps(record["decks"][0]) if record["decks"] else None,
     ):
-        stored = (await game(database, game_id)).record
+        stored = await record_of(database, game_id)
         # A later version's record may name rules that an earlier one's does not.
         if {**stored, "rules": {**record["rules"], **stored["rules"]}} == record:
             return str(game_id)

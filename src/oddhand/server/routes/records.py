@@ -8,18 +8,13 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any, TypeVar
 
-from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-import oddhand
 from oddhand.bots import LEVELS
 from oddhand.core.files import parse_json
-from oddhand.core.game import Game
-from oddhand.core.record import replay_steps
-from oddhand.core.sentences import Transcript
-from oddhand.games import find, settle
+from oddhand.games import settle
 from oddhand.names import safe_name
 from oddhand.server import storage
 from oddhand.server.identity import digest
@@ -29,10 +24,15 @@ from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.routes import requests
 from oddhand.server.routes.requests import services_of
 from oddhand.server.tables import play, setup
+from oddhand.server.tables.connection import encode_with
+from oddhand.server.tables.match import Match, Tail, keep_checkpoints, replaying, tail_of
 from oddhand.server.tables.state import Player
 
 T = TypeVar("T")
 Json = dict[str, Any]
+
+# More than this is a long replay.
+LONG_MOVES, LONG_BYTES = 2000, 30_000
 
 
 async def listing(request: Request) -> Response:
@@ -44,36 +44,39 @@ async def listing(request: Request) -> Response:
 async def upload(request: Request) -> Response:
     person = requests.person(request)
     data = await requests.body(request, UPLOAD_BYTES)
-    game, record, players = await _off_the_loop(request, lambda: _read_upload(data))
+    match, record, players = await _off_the_loop(request, lambda: _read_upload(data), len(data) > LONG_BYTES)
     database = services_of(request).database
     # One game is one entry in the list. A file may bring new names for it, unless it was played here.
     if game_id := await storage.same_game(database, person, record):
         known = await storage.past_game(database, game_id, person)
         if not known["uploaded"]:
             return JSONResponse(known)
-    sender, size = requests.sender(request), storage.game_bytes(game.move_count)
+    sender, size = requests.sender(request), storage.game_bytes(match.number)
     if not game_id:
         await storage.check_quotas(database, services_of(request).limits, sender, size)
         game_id = digest(json.dumps([person, record]))[:24]
-    summary = {**play.summary(game_id, game, players), "uploaded": True}
+    summary = {**play.summary(game_id, match, players), "uploaded": True}
     await database.write(
         [
             storage.open_game(game_id, record),
             storage.charge(game_id, sender, size),
             *storage.close_game(game_id, summary, [(person, None)]),
+            storage.add_checkpoints(game_id, match.take_checkpoints(), summary["finished"]),
         ]
     )
     return JSONResponse(await storage.past_game(database, game_id, person))
 
 
 async def describe(request: Request) -> Response:
-    summary, record = await _past(request)
+    summary = await _past(request)
+    record, _ = await storage.opening(services_of(request).database, summary["id"])
     changed = setup.changed_rules(settle(record["game"], record["players"], record["rules"]))
     return JSONResponse({**summary, "rules": record["rules"], "changed": changed})
 
 
 async def download(request: Request) -> Response:
-    summary, record = await _past(request)
+    summary = await _past(request)
+    record = await storage.record_of(services_of(request).database, summary["id"])
     names = [_name_in_file(player) for player in summary["players"]]
     file = f"{summary['game']}-{time.strftime('%Y-%m-%d-%H%M', time.localtime(summary['finished']))}.json"
     return JSONResponse(
@@ -82,28 +85,34 @@ async def download(request: Request) -> Response:
 
 
 async def views(request: Request) -> Response:
-    _, record = await _past(request)
-    total = len(record["moves"])
-    seat = requests.whole_number(request, "seat", record["players"] - 1)
+    summary, database = await _past(request), services_of(request).database
+    total = summary["moves"]
+    seat = requests.whole_number(request, "seat", len(summary["players"]) - 1)
     start = requests.whole_number(request, "start", total) or 0
     count = requests.whole_number(request, "count", VIEWS_PER_REQUEST) or VIEWS_PER_REQUEST
     worded = requests.whole_number(request, "sentences", 1)
+    tail = await tail_of(database, summary["id"], start, start + count - 1)
 
-    def page() -> bytes:
-        answer: Json = {"start": start, "total": total, "views": []}
-        transcript = None
-        for game in islice(replay_steps(record, find), start, start + count):
-            answer["views"].append(game.view(seat).to_dict(compact=True))
-            transcript = transcript or Transcript(game)
-            if worded:
-                answer.setdefault("sentences", []).append(json.loads(transcript.to_json(seat)))
-        return to_json(answer)
+    def page() -> tuple[Match, str]:
+        views, sentences = [], []
+        for match in islice(replaying(tail), len(tail.record["moves"]) + 1):
+            if match.number >= start:
+                view = match.present(seat, look=True)
+                views.append(encode_with(view, history=match.events_json(seat, view["history_from"], True)))
+                if worded:
+                    sentences.append(match.sentences_json(seat, view["history_from"]))
+        lists = {"views": views, "sentences": sentences} if worded else {"views": views}
+        encoded = {key: f"[{','.join(items)}]" for key, items in lists.items()}
+        return match, encode_with({"start": start, "total": total}, **encoded)
 
-    return Response(await _off_the_loop(request, page), media_type="application/json")
+    match, answer = await _off_the_loop(request, page, len(tail.record["moves"]) > LONG_MOVES)
+    await keep_checkpoints(database, summary["id"], match, tail)
+    return Response(answer, media_type="application/json")
 
 
 async def review(request: Request) -> Response:
-    summary, record = await _past(request)
+    summary = await _past(request)
+    record = await storage.record_of(services_of(request).database, summary["id"])
     database, jobs, moves = services_of(request).database, services_of(request).jobs, summary["moves"]
     wanted = job_id("review", record=record)
     if result := await storage.kept_review(database, summary["id"], wanted):
@@ -130,34 +139,34 @@ async def delete(request: Request) -> Response:
     return JSONResponse({})
 
 
-async def _past(request: Request) -> tuple[Json, Json]:
+async def _past(request: Request) -> Json:
     requests.rate_limit(request)
     database, game = services_of(request).database, request.path_params["record"]
-    summary = await storage.past_game(database, game, requests.person_if_any(request))
-    return summary, (await storage.game(database, game)).record
+    return await storage.past_game(database, game, requests.person_if_any(request))
 
 
-async def _off_the_loop(request: Request, work: Callable[[], T]) -> T:
-    """One at a time: each thread of plain Python takes its share of the interpreter from the tables."""
-    replaying = services_of(request).replaying
+async def _off_the_loop(request: Request, work: Callable[[], T], is_long: bool) -> T:
+    """One short and one long at a time: each thread takes its share of the interpreter from the tables."""
+    turn = services_of(request).replaying[is_long]
     try:
-        await asyncio.wait_for(replaying.acquire(), 10)
+        await asyncio.wait_for(turn.acquire(), 10)
     except TimeoutError as error:
         raise Refusal("busy", "The server is replaying other games. Try again later.") from error
     try:
         return await asyncio.to_thread(work)
     finally:
-        replaying.release()
+        turn.release()
 
 
-def _read_upload(data: bytes) -> tuple[Game, Json, list[Json]]:
+def _read_upload(data: bytes) -> tuple[Match, Json, list[Json]]:
     with refused_as("bad_record"):
         given = parse_json(data)
-        game = oddhand.replay(given)
+        *_, match = replaying(Tail(given))
+    game = match.game
     names = given.get("names")
     if not (isinstance(names, list) and len(names) == game.players):
         names = [""] * game.players
-    return game, game.record(), [_player_named(safe_name(name)).identity() for name in names]
+    return match, game.record(), [_player_named(safe_name(name)).identity() for name in names]
 
 
 def _name_in_file(player: Json) -> str:

@@ -82,7 +82,7 @@ class Services:
         self.jobs = Jobs(self.limits)
         # Cookies ignore ports, so two servers on one computer need a name each.
         self.cookie_name = f"oddhand-{digest(str(self.database.path.resolve()))[:8]}"
-        self.replaying = asyncio.Lock()
+        self.replaying = {is_long: asyncio.Lock() for is_long in (False, True)}
         self.requests = RateLimiter(self.limits.requests_per_second)
 
 

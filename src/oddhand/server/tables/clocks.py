@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from oddhand.server.tables.match import Match
 from oddhand.server.tables.presence import Presence
-from oddhand.server.tables.state import CurrentGame, Match, Settings, TableState
+from oddhand.server.tables.state import CurrentGame, Settings, TableState
 
 # Seconds at the normal pace.
 BOT_MOVE = 0.9

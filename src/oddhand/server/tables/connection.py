@@ -19,6 +19,11 @@ def encode(frame: object) -> str:
     return to_json(frame).decode()
 
 
+def encode_with(fields: dict[str, Any], **encoded: str) -> str:
+    """Encodes the fields and further keys, whose values are JSON text already."""
+    return encode(fields)[:-1] + "".join([f',"{key}":{value}' for key, value in encoded.items()]) + "}"
+
+
 class Outlet(Protocol):
     def write(self, text: str) -> None: ...
 

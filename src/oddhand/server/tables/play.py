@@ -4,7 +4,6 @@ import time
 from typing import Any
 
 import oddhand
-from oddhand.core.game import Game
 from oddhand.core.view import View
 from oddhand.games import GAMES
 from oddhand.server import storage
@@ -13,8 +12,9 @@ from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Statement
 from oddhand.server.tables import messages, people
 from oddhand.server.tables.clocks import still_reading
+from oddhand.server.tables.match import Match, load
 from oddhand.server.tables.snapshots import hints_allowed, may_undo
-from oddhand.server.tables.state import CurrentGame, Match, Member, Seat, TableState
+from oddhand.server.tables.state import CurrentGame, Member, Seat, TableState
 from oddhand.server.tables.table import Table
 
 TIMEOUTS_KEPT = 50
@@ -30,7 +30,7 @@ def deal(state: TableState, *, seed: int | None = None, dealer: int | None = Non
     state.game = CurrentGame(
         id=new_id(16), name=plan.game, changed=plan.changed, seats=seats, guide_seed=seed
     )
-    return Match(game, [], seed)
+    return Match(game, seed)
 
 
 async def start(table: Table, sender: Sender) -> None:
@@ -75,6 +75,8 @@ def make_move(table: Table, move: str) -> None:
     current, match = table.in_play()
     played = match.play(move)
     table.write(storage.add_move(current.id, *played))
+    if match.checkpoints:
+        table.write(storage.add_checkpoints(current.id, match.take_checkpoints(), None))
     if match.number % MOVES_BETWEEN_CHARGES == 0:
         table.write(storage.charge_moves(current.id, match.number))
     if played.seat not in current.in_deal:
@@ -114,7 +116,7 @@ def finish(table: Table) -> None:
     seated = [(member, current.seat_of(member)) for member in state.members]
     owners = [(member.person, seat) for member, seat in seated if seat is not None or not member.left]
     players = [seat.identity() for seat in current.seats]
-    table.write(*storage.close_game(current.id, summary(current.id, match.game, players), owners))
+    table.write(*storage.close_game(current.id, summary(current.id, match, players), owners))
 
 
 def _count_in_tally(state: TableState, current: CurrentGame, match: Match, games: int) -> None:
@@ -132,14 +134,15 @@ def to_lobby(state: TableState, member: Member, message: messages.ToLobby) -> No
         state.game.at_result.remove(member.id)
 
 
-def summary(game_id: str, game: Game, players: list[dict[str, Any]]) -> dict[str, Any]:
+def summary(game_id: str, match: Match, players: list[dict[str, Any]]) -> dict[str, Any]:
+    game = match.game
     return {
         "id": game_id,
         "game": game.name,
         "players": players,
         "scores": game.scores,
         "winners": game.winners,
-        "moves": game.move_count,
+        "moves": match.number,
         "finished": time.time(),
         "ended_early": not game.is_over,
         "uploaded": False,
@@ -186,10 +189,10 @@ async def undo(table: Table, member: Member, message: messages.Undo) -> None:
         current.over, current.at_result = False, []
         table.write(*storage.reopen_game(current.id))
     _at_position(table, message)
-    table.match = await match.cut(match.last_moves[seat])
+    table.match = await load(table.database, current.id, match.seed, match.last_moves[seat])
     current.timed_out = [number for number in current.timed_out if number < table.match.number]
     current.reading, current.seats[seat].skipping = None, False
-    table.write(storage.drop_moves(current.id, table.match.number))
+    table.write(*storage.drop_moves(current.id, table.match.number))
 
 
 def skip(table: Table, member: Member, message: messages.Skip) -> None:

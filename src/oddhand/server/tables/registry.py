@@ -16,8 +16,9 @@ from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.storage import Database
 from oddhand.server.tables import people, play
 from oddhand.server.tables.clocks import Due
+from oddhand.server.tables.match import Match, load
 from oddhand.server.tables.snapshots import hints_allowed
-from oddhand.server.tables.state import Match, TableState
+from oddhand.server.tables.state import TableState
 from oddhand.server.tables.table import Table
 
 RETRY_SECONDS = 3
@@ -184,8 +185,5 @@ class Registry:
 
     async def load(self, table_id: str) -> Table:
         state = TableState.model_validate_json(await storage.table_state(self._database, table_id))
-        match = None
-        if state.game:
-            record, steps = await storage.game(self._database, state.game.id)
-            match = await Match.replayed(record, steps, state.game.guide_seed)
+        match = await load(self._database, state.game.id, state.game.guide_seed) if state.game else None
         return Table(state, match, self._database, self._site, self._limits)

@@ -12,7 +12,8 @@ from oddhand.games import GAMES, Setting, settle
 from oddhand.server.identity import checked_name, new_id
 from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.tables import messages, people, play
-from oddhand.server.tables.state import Match, Member, NextGame, Player, Rules, TableState
+from oddhand.server.tables.match import Match
+from oddhand.server.tables.state import Member, NextGame, Player, Rules, TableState
 
 WEB = Path(__file__).parents[2] / "web"
 

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from oddhand.server.tables.connection import Connection, encode
-from oddhand.server.tables.state import CurrentGame, Match, Member, TableState
+from oddhand.server.tables.connection import Connection, encode, encode_with
+from oddhand.server.tables.match import Match
+from oddhand.server.tables.state import CurrentGame, Member, TableState
 
 if TYPE_CHECKING:
     from oddhand.server.tables.table import Table
@@ -203,11 +204,11 @@ def _send(connection: Connection, shown: Shown, match: Match | None, seat: int |
         frame["patch"] = difference(before.snapshot, shown.snapshot)
         if not (frame["patch"] or history):
             return
-        connection.send(_encode_with(frame, **history, **sentences))
+        connection.send(encode_with(frame, **history, **sentences))
     elif game:
-        view = _encode_with(game["view"], **history)
-        whole_game = _encode_with(_without(game, "view"), view=view, **sentences)
-        connection.send(_encode_with({**frame, **_without(shown.snapshot, "game")}, game=whole_game))
+        view = encode_with(game["view"], **history)
+        whole_game = encode_with(_without(game, "view"), view=view, **sentences)
+        connection.send(encode_with({**frame, **_without(shown.snapshot, "game")}, game=whole_game))
     else:
         connection.send(encode({**frame, **shown.snapshot}))
     connection.serial += 1
@@ -224,8 +225,3 @@ def _without(fields: Json, key: str) -> Json:
     rest = fields.copy()
     del rest[key]
     return rest
-
-
-def _encode_with(fields: dict[str, Any], **encoded: str) -> str:
-    """Encodes the fields and further keys, whose values are JSON text already."""
-    return encode(fields)[:-1] + "".join(f',"{key}":{value}' for key, value in encoded.items()) + "}"

@@ -1,19 +1,9 @@
-"""A table's state. `Match` holds the moves. The rest is stored as JSON, so a new field needs a default."""
+"""A table's state, apart from the moves. It is stored as JSON, so a new field needs a default."""
 
-import asyncio
-import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
-
-import oddhand
-from oddhand.core.game import Game
-from oddhand.core.places import SPECTATOR
-from oddhand.core.sentences import Transcript
-from oddhand.core.view import without_look
-from oddhand.server.refusals import refused_as
 
 Rules = dict[str, Any]
 NoticeKind = Literal["host", "removed", "seat_moved", "stand_in", "timed_out"]
@@ -183,80 +173,3 @@ class TableState(BaseModel):
             "for_friends": self.for_friends,
             "updated": updated,
         }
-
-
-class Played(NamedTuple):
-    number: int
-    seat: int
-    move: str
-    decks: list[list[str]]
-
-
-@dataclass(slots=True)
-class Match:
-    game: Game
-    # For each move, the seat that made it and the number of shuffles before it.
-    steps: list[tuple[int, int]]
-    seed: int | None = None
-    # "trick" or "deal", if the move just made here ended one.
-    just_ended: str | None = None
-    # How many moves had been made when the present turn began. A turn is one seat's run of moves.
-    turn_began: int = 0
-    # Tells this run of moves from any other, such as the one after an undo.
-    identity: object = field(default_factory=object)
-    last_moves: dict[int | None, int] = field(init=False)
-    transcript: Transcript = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.last_moves = {seat: number for number, (seat, _) in enumerate(self.steps)}
-        self.transcript = Transcript(self.game)
-
-    @classmethod
-    async def replayed(
-        cls, record: dict[str, Any], steps: list[tuple[int, int]], seed: int | None
-    ) -> "Match":
-        return cls(await asyncio.to_thread(oddhand.replay, record, seed=seed), steps, seed, None, len(steps))
-
-    @property
-    def number(self) -> int:
-        return len(self.steps)
-
-    @property
-    def mover(self) -> int:
-        assert self.game.to_move is not None
-        return self.game.to_move
-
-    def play(self, move: str) -> Played:
-        game, seat, shuffles = self.game, self.mover, len(self.game.decks)
-        public_events = game.state.history.logs[SPECTATOR]
-        told = len(public_events)
-        with refused_as("illegal_move"):
-            text = game.play(move)
-        self.last_moves[seat] = self.number
-        self.steps.append((seat, shuffles))
-        endings = [json.loads(event).get("ends") for event in public_events[told:] if '"ends"' in event]
-        self.just_ended = next((ending for ending in ("deal", "trick") if ending in endings), None)
-        if self.just_ended or game.to_move != seat:
-            self.turn_began = self.number
-        return Played(self.number - 1, seat, text, [list(deck) for deck in game.decks[shuffles:]])
-
-    def present(self, seat: int | None, look: bool) -> dict[str, Any]:
-        """A seat's compact view without its history."""
-        return self.game.view(seat)._present(True, look)
-
-    @property
-    def events_told(self) -> int:
-        return len(self.game.state.history.logs[SPECTATOR])
-
-    def events_json(self, seat: int | None, start: int, look: bool) -> str:
-        events = self.game.state.history.logs[SPECTATOR if seat is None else seat][start:]
-        return f"[{','.join(events if look else map(without_look, events))}]"
-
-    def sentences_json(self, seat: int | None, start: int) -> str:
-        return self.transcript.to_json(seat, start)
-
-    async def cut(self, number: int) -> "Match":
-        """The game as it was after that many moves."""
-        record = self.game.record()
-        record.update(moves=record["moves"][:number], decks=record["decks"][: self.steps[number][1]])
-        return await Match.replayed(record, self.steps[:number], self.seed)

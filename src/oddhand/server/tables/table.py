@@ -12,9 +12,10 @@ from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database, Statement
 from oddhand.server.tables.clocks import Clocks
 from oddhand.server.tables.connection import Connection
+from oddhand.server.tables.match import Match
 from oddhand.server.tables.presence import Presence
 from oddhand.server.tables.snapshots import Snapshots
-from oddhand.server.tables.state import CurrentGame, Match, Member, TableState
+from oddhand.server.tables.state import CurrentGame, Member, TableState
 
 
 class Table:
@@ -75,7 +76,7 @@ class Table:
         """If the block raises or the disk refuses, the table is put back as it was and nobody has seen it."""
         async with self.lock:
             self.check_exists()
-            match, number = self.match, self.match.number if self.match else 0
+            match, mark = self.match, self.match.mark if self.match else (0, 0)
             self._statements, self._dismissals, self._republish = [], {}, False
             before, self._deleting = self.saved, False
             try:
@@ -83,7 +84,7 @@ class Table:
                 saved = await self._save()
             except Exception:
                 self.state, self._snapshots = TableState.model_validate_json(self.saved), None
-                self.match = await match.cut(number) if match and match.number > number else match
+                self.match = match and await match.back_at(mark)
                 raise
             self._deleted = self._deleting
             for connection in self.connections if self._deleted else ():
