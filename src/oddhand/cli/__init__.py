@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from oddhand.cli import lab, play, records, rules, serve
+from oddhand.cli import check, lab, play, records, rules, serve
 from oddhand.core.errors import GameError, OddhandError
 from oddhand.games import BUILT_IN, GAMES, explained
 
@@ -27,6 +27,7 @@ app.command("rules")(rules.rules)
 app.command("score")(rules.score)
 app.command("replay")(records.replay)
 app.command("review")(records.review)
+app.command("check")(check.check)
 app.command("simulate")(lab.simulate)
 app.command("compare")(lab.compare)
 app.command("tune")(lab.tune)

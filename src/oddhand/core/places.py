@@ -58,6 +58,13 @@ class Place:
     def __len__(self) -> int:
         return self.size
 
+    def __bool__(self) -> bool:
+        return self.size > 0
+
+    def _is_empty(self) -> bool:
+        """What compiled code calls for `not place`."""
+        return self.size == 0
+
     def __iter__(self) -> Iterator[Card]:
         return iter([self._nth(index) for index in range(self.size)])
 

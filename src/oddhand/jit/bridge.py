@@ -22,7 +22,7 @@ from numba.core.typing.templates import (
     infer,
     infer_global,
 )
-from numba.extending import infer_getattr, intrinsic, lower_builtin, models, overload, register_model
+from numba.extending import infer_getattr, intrinsic, lower_builtin, models, register_model
 
 from oddhand.core import bits
 from oddhand.core.moves import Moves
@@ -246,18 +246,10 @@ for _operation, _name in [
     (operator.ior, "__or__"),
     (operator.contains, "__contains__"),
     (len, "__len__"),
+    (bool, "__bool__"),
+    (operator.not_, "_is_empty"),
 ]:
     _as_method(_operation, _name)
-
-
-@overload(bool)
-def _is_not_empty(place: Any) -> Any:
-    return (lambda place: place.size > 0) if _is_place(place) else None
-
-
-@overload(operator.not_)
-def _is_empty(place: Any) -> Any:
-    return (lambda place: place.size == 0) if _is_place(place) else None
 
 
 # Loops. An iterator points to its own copy of the set or the place, so the body may change the original.

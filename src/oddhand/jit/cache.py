@@ -114,7 +114,7 @@ def used_by(function: Any, game: type | None = None) -> Iterator[tuple[str, Any]
             modules.add(value)
             scope += [(f"{name}.{member}", vars(value)[member]) for member in names if member in vars(value)]
     # Operators and loops call these without naming them.
-    for name in (*names, "__or__", "__contains__", "_nth"):
+    for name in (*names, "__or__", "__contains__", "__len__", "__bool__", "_is_empty", "_nth"):
         for owner in owners:
             if name in vars(owner):
                 member = vars(owner)[name]
