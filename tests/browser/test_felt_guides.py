@@ -1,12 +1,12 @@
 """The guided first deals, played on a phone by touch, as their steps say."""
 
 import json
-from importlib.resources import files
 
 import pytest
 from playwright.sync_api import expect
 
 import oddhand
+from oddhand.games import GAMES, guide_file
 from tests.support.felt import SMALL_PHONE, faults_on_any_screen
 
 LESSONS = {
@@ -26,7 +26,7 @@ MOVES = ["[data-move^=take]", "[data-move^=pass]", "[data-move^=bet]", "[data-mo
 
 
 def guided(game):
-    set_up = files("oddhand") / "web" / "games" / f"{game}.guide.json"
+    set_up = guide_file(GAMES[game])
     return oddhand.new(game, **json.loads(set_up.read_text(encoding="utf-8")))
 
 

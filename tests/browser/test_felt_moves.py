@@ -78,10 +78,10 @@ def test_a_basketball_turn_by_keyboard(desktop):
 def test_the_bet_control_offers_each_legal_amount_and_no_other(desktop):
     desktop.mount(played("mixture", [*TO_THE_BETTING, "bet 3"], players=2, max_bet=20), 0)
     bet = desktop.felt.locator("[data-move^=bet]")
-    desktop.felt.get_by_role("button", name="One chip less").click()
+    desktop.felt.get_by_role("button", name="One less").click()
     expect(bet).to_have_attribute("data-move", "bet 3")
     desktop.felt.get_by_role("slider").press("End")
-    desktop.felt.get_by_role("button", name="One chip more").click()
+    desktop.felt.get_by_role("button", name="One more").click()
     expect(bet).to_have_attribute("data-move", "bet 20")
     desktop.felt.get_by_role("slider").press("ArrowLeft")
     bet.click()

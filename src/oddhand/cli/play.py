@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -119,8 +118,7 @@ def _preset_rules(spec: GameSpec, name: str | None) -> Mapping[str, Any]:
 
 def _guided_deal(spec: GameSpec) -> Any:
     """The arguments of `oddhand.new` for the deal that the page teaches with."""
-    file = resources.files("oddhand") / "web" / "games" / f"{spec.name}.guide.json"
-    if not file.is_file():
+    if (file := games.guide_file(spec)) is None:
         raise RuleError(f"{spec.name} has no guided deal. `oddhand rules {spec.name}` explains it.")
     return parse_json(file.read_bytes())
 

@@ -97,6 +97,12 @@ def find(name: object) -> GameSpec:
     return GAMES[key]
 
 
+def guide_file(spec: GameSpec) -> Path | None:
+    """What fixes the game's guided first deal. A variant's would deal other cards, so it inherits none."""
+    file = Path(spec.part("web"), "guide.json") if spec.owner_of("web") is spec.state else None
+    return file if file and file.is_file() else None
+
+
 def load(game: object) -> GameSpec:
     """A game as the user names it: by its name, its class, or the path of a file that declares it."""
     if isinstance(game, type) and issubclass(game, CardGame):

@@ -34,10 +34,22 @@ MEDIA_TYPES = {
     ".css": "text/css",
     ".json": "application/json",
     ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".webp": "image/webp",
+    ".woff2": "font/woff2",
 }
 
 
 class PageFiles(StaticFiles):
+    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
+        """games/NAME/ is that game's own `web` folder. Its source may lie there too, and is not served."""
+        match Path(path).parts:
+            case ("games", name, *inside) if name in GAMES and Path(path).suffix in MEDIA_TYPES:
+                if folder := GAMES[name].part("web"):
+                    return StaticFiles(directory=folder, check_dir=False).lookup_path("/".join(inside))
+        return super().lookup_path(path)
+
     def file_response(
         self,
         full_path: str | os.PathLike[str],
@@ -74,6 +86,7 @@ async def health(request: Request) -> Response:
 async def words(request: Request) -> Response:
     if request.path_params["language"] not in LANGUAGES:
         raise Refusal("not_found", f"The languages are {', '.join(LANGUAGES)}.")
+    len(GAMES)  # Loads the installed games, which bring their words.
     return JSONResponse(catalogue(request.path_params["language"]))
 
 

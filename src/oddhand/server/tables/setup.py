@@ -1,14 +1,16 @@
 """Setting a table up: the games on offer, a new table, its next game, its line-up and its settings."""
 
+import random
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
+from oddhand.core.cards import names_of
 from oddhand.core.options import plain_key
 from oddhand.core.spec import GameSpec
-from oddhand.games import GAMES, Setting, settle
+from oddhand.games import GAMES, Setting, guide_file, settle
 from oddhand.server.identity import checked_name, new_id
 from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.tables import messages, people, play
@@ -16,6 +18,7 @@ from oddhand.server.tables.match import Match
 from oddhand.server.tables.state import Member, NextGame, Player, Rules, TableState
 
 WEB = Path(__file__).parents[2] / "web"
+COVER_CARDS = 4
 
 
 class Guide(BaseModel):
@@ -45,12 +48,16 @@ def describe_setting(setting: Setting) -> dict[str, Any]:
 
 @cache
 def describe_game(spec: GameSpec) -> dict[str, Any]:
+    folder, deck = spec.part("web"), sorted(set(spec.state.deck))
     return {
         "name": spec.name,
         "min_players": spec.min_players,
         "max_players": spec.max_players,
         "default_players": spec.default_players,
-        "guided": _guide_file(spec).is_file(),
+        "teams": spec.state.teams,
+        "guided": guide_file(spec) is not None,
+        "assets": [name for name in ("table.js", "table.css") if folder and Path(folder, name).is_file()],
+        "cover": names_of(sorted(random.Random(spec.name).sample(deck, min(len(deck), COVER_CARDS)))),
         "defaults": spec.options().to_dict(),
         "presets": {name: dict(rules) for name, rules in spec.presets.items()},
         "schema": spec.options.model_json_schema(),
@@ -58,13 +65,9 @@ def describe_game(spec: GameSpec) -> dict[str, Any]:
 
 
 def guide_to(spec: GameSpec) -> Guide:
-    if not _guide_file(spec).is_file():
+    if (file := guide_file(spec)) is None:
         raise Refusal("bad_rules", f"{spec.name} has no guided deal.")
-    return Guide.model_validate_json(_guide_file(spec).read_bytes())
-
-
-def _guide_file(spec: GameSpec) -> Path:
-    return WEB / "games" / f"{spec.name}.guide.json"
+    return Guide.model_validate_json(file.read_bytes())
 
 
 def new_table(

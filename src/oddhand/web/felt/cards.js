@@ -2,7 +2,7 @@
 
 import { svg } from "../lib/dom.js";
 import { t } from "../lib/words.js";
-import { angel, back, court, devil, devilsHead } from "./figures.js";
+import { angel, back, court, devil, devilsHead, joker } from "./figures.js";
 import { lettering, pip } from "./shapes.js";
 
 /**
@@ -13,6 +13,9 @@ import { lettering, pip } from "./shapes.js";
 
 /** @type {Record<string, string>} */
 const COLOURS = { C: "var(--clubs)", D: "var(--diamonds)", H: "var(--hearts)", S: "var(--spades)" };
+
+/** @type {Record<string, string>} */
+const JOKERS = { BJ: COLOURS.S, RJ: COLOURS.H };
 
 /** @type {Record<string, {name: string, value: string, ink: string, paper: string, draw: () => SVGElement[]}>} */
 const SPECIALS = {
@@ -48,6 +51,7 @@ const pictures = new Map();
  */
 export function cardFace(card, { special = false, compact = false } = {}) {
   const [rank, suit] = [card.slice(0, -1), card.slice(-1)];
+  if (card in JOKERS) return picture(card, JOKERS[card], "var(--card-face)", joker);
   const figure = special ? SPECIALS[card] : undefined;
   // On a small card, his 0 beside his spade would read as a queen.
   if (figure && compact && card === "JS") return picture("devil small", figure.ink, figure.paper, devilsHead);
@@ -61,6 +65,16 @@ export function cardFace(card, { special = false, compact = false } = {}) {
   return picture(compact ? `${card} compact` : card, COLOURS[suit], "var(--card-face)", draw);
 }
 
+/** @param {string} suit */
+export function suitSign(suit) {
+  const attributes = { viewBox: "-55 -55 110 110", "aria-hidden": true, "data-picture": `suit ${suit}` };
+  return svg(
+    "svg",
+    { class: "felt-suit", ...attributes, style: { color: COLOURS[suit] } },
+    pip(suit, 0, 0, 84),
+  );
+}
+
 export function cardBack() {
   return picture("back", "var(--card-back)", "var(--card-face)", back);
 }
@@ -72,6 +86,7 @@ export function cardBack() {
  */
 export function cardName(card, { special = false } = {}) {
   if (special && card in SPECIALS) return t(`felt.card.${SPECIALS[card].name}`);
+  if (card in JOKERS) return t(`felt.card.${card}`);
   return t("felt.card", {
     rank: t(`felt.rank.${card.slice(0, -1)}`),
     suit: t(`felt.suit.${card.slice(-1)}`),
@@ -85,6 +100,7 @@ export function cardName(card, { special = false } = {}) {
  */
 export function theCard(card, { special = false } = {}) {
   if (special && card in SPECIALS) return t(`felt.the.${SPECIALS[card].name}`);
+  if (card in JOKERS) return t(`felt.the.${card}`);
   return t("felt.the", { rank: t(`felt.the.${card.slice(0, -1)}`), suit: t(`felt.suit.${card.slice(-1)}`) });
 }
 

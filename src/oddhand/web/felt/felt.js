@@ -18,6 +18,8 @@ import { drawEnlarged, drawTable } from "./table.js";
 /** @typedef {import("./types.js").GameEvent} GameEvent */
 /** @typedef {import("./types.js").Scene} Scene */
 
+const UPRIGHT_WIDTH = 560;
+
 export class Felt {
   #surface = h("div", { class: "felt-surface" });
   #air = h("div", { class: "felt-air", "aria-hidden": true });
@@ -60,7 +62,13 @@ export class Felt {
   constructor(container, game, renderer, handlers) {
     this.#renderer = renderer;
     this.#handlers = handlers;
-    const attributes = { class: "felt", "data-game": game, "data-state": "wait", tabindex: -1 };
+    const attributes = {
+      class: "felt",
+      "data-game": game,
+      "data-look": renderer.look,
+      "data-state": "wait",
+      tabindex: -1,
+    };
     this.#root = h(
       "div",
       { ...attributes, role: "group", "aria-label": t("felt.table") },
@@ -238,7 +246,7 @@ export class Felt {
     });
     markControls(table, scene, selected);
     if (this.#lesson?.step) findSpot(table, this.#lesson.step.spot)?.toggleAttribute("data-taught", true);
-    const large = enlarge(layout, renderer.shape(scene), root.clientWidth, root.clientHeight);
+    const large = enlarge(layout, renderer.shape(scene, layout.upright), root.clientWidth, root.clientHeight);
     const cover = h(
       "div",
       { class: "felt-cover" },
@@ -275,13 +283,14 @@ export class Felt {
     const table = {
       width,
       height,
+      upright: width < UPRIGHT_WIDTH && width < 1.5 * height,
       players: view.players,
       seated: view.seat !== null,
       bigScreen: Boolean(frame.bigScreen),
       explained,
       prompt: this.#prompt.height,
     };
-    return chooseLayout(table, this.#renderer.shape(scene));
+    return chooseLayout(table, this.#renderer.shape(scene, table.upright));
   }
 }
 

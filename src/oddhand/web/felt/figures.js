@@ -1,4 +1,4 @@
-/** The pictures on court cards, the Angel, the Devil and the back, on a card of 100 by 140. */
+/** The pictures on court cards, jokers, the Angel, the Devil and the back, on a card of 100 by 140. */
 
 import { svg } from "../lib/dom.js";
 import { area, disc, line, pip } from "./shapes.js";
@@ -141,6 +141,27 @@ export function devil() {
 /** His horns and face, as large as the card allows. */
 export function devilsHead() {
   return [svg("g", { transform: "translate(50 70) scale(1.55) translate(-50 -78)" }, devilsFace())];
+}
+
+/** A jester, with a star where other cards have their rank. */
+export function joker() {
+  const star = () =>
+    area("M16 7l3.2 8.2 8.8.5-6.8 5.6 2.2 8.5-7.4-4.7-7.4 4.7 2.2-8.5L4 15.7l8.8-.5Z", "currentColor");
+  return [
+    star(),
+    svg("g", { transform: "rotate(180 50 70)" }, star()),
+    symmetric(() => [
+      area("M50 94 24 98l12 7-6 13 14-6 6 12Z", "currentColor", OUTLINE),
+      area("M50 68H33c-2-10-8-14-18-8 2-20 24-24 35-4Z", "currentColor", OUTLINE),
+      area(disc(14, 64, 4.5), GOLD, OUTLINE),
+    ]),
+    area("M40 68c-2-16 2-30 10-40 8 10 12 24 10 40Z", GOLD, OUTLINE),
+    area(disc(50, 25, 4.5), "currentColor", OUTLINE),
+    area("M33 68h34v12c0 12-8 21-17 21s-17-9-17-21Z", SKIN, OUTLINE),
+    area(disc(43, 78, 2) + disc(57, 78, 2), INK),
+    line("M41 87q9 9 18 0", "#c21f2e", 2.2),
+    area("M31 64h38v7H31Z", GOLD, OUTLINE),
+  ];
 }
 
 export function back() {

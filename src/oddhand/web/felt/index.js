@@ -1,23 +1,31 @@
-/** The playing surface, as the rest of the page uses it. A game is drawn by games/<game>.js and its stylesheet. */
+/** The playing surface, as the rest of the page uses it. */
 
+import { gameInfo } from "../lib/api.js";
 import { loadStyles } from "../lib/dom.js";
+import { defaultRenderer } from "./default-table.js";
 import { Felt } from "./felt.js";
 
 /** @typedef {import("./types.js").Renderer} Renderer */
 
-const STYLESHEETS = ["./seats.css", "./table.css", "./pieces.css", "./sheet.css", "./motion.css"];
+const STYLESHEETS = ["./table.css", "./pieces.css", "./sheet.css", "./default.css"];
 
 /** @type {Map<string, Renderer>} */
 const renderers = new Map();
 
 /**
+ * A game is drawn by its own table.js and table.css, where it has them.
  * @param {string} game
  * @returns {Promise<Renderer>}
  */
 export async function loadGame(game) {
-  const path = `../games/${encodeURIComponent(game)}`;
-  const styles = [...STYLESHEETS, `${path}.css`].map((sheet) => loadStyles(new URL(sheet, import.meta.url)));
-  const [{ default: renderer }] = await Promise.all([import(`${path}.js`), ...styles]);
+  const { assets, cover } = gameInfo(game);
+  const folder = `../games/${encodeURIComponent(game)}`;
+  const sheets = [...STYLESHEETS, ...(assets.includes("table.css") ? [`${folder}/table.css`] : [])];
+  const [own] = await Promise.all([
+    assets.includes("table.js") && import(`${folder}/table.js`),
+    ...sheets.map((sheet) => loadStyles(new URL(sheet, import.meta.url))),
+  ]);
+  const renderer = renderers.get(game) ?? (own ? own.default : defaultRenderer(game, cover));
   renderers.set(game, renderer);
   return renderer;
 }

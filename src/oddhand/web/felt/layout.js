@@ -13,6 +13,7 @@
  * @property {number} seatWidth
  * @property {number} controls The height kept for the controls.
  * @property {number} prompt The height kept for the prompt.
+ * @property {boolean} upright The table is narrow and high, as on a phone.
  * @property {boolean} brief The prompt leaves out its reminder.
  * @property {number} side How many seats are on each side. The rest are along the top.
  * @property {"tall" | "wide" | "low"} form Wide: the sides reach down past the hand. Low: the hand is on the right.
@@ -23,6 +24,7 @@
  * @property {number} width
  * @property {number} height
  * @property {number} players
+ * @property {boolean} upright
  * @property {boolean} seated
  * @property {boolean} bigScreen
  * @property {boolean} explained A lesson, a hint or a review has something to say about the position.
@@ -41,6 +43,7 @@ const SEAT_WITH_AVATAR = 10.2;
 
 const LOW_RING_SHARE = 0.54;
 const SMALLEST_CARD = 14;
+const SMALLEST_OWN_CARD = 24;
 /** The narrowest card that is easy to touch. */
 const FINGER = 32;
 const SMALLEST_TEXT = 7;
@@ -111,7 +114,8 @@ function trials(table, shape, text) {
   const forms = low ? ["low"] : ["tall", "wide"];
   const largest = Math.min(
     (width * (low ? 1 - LOW_RING_SHARE : 1) - text) / shape.hand.across,
-    (low ? height - (dockHeight(shape, table) + 1) * text : height * 0.32) / shape.hand.down,
+    (low ? height - (dockHeight(shape, table) + shape.hand.textDown + 1) * text : height * 0.32) /
+      shape.hand.down,
     text * 6.8,
   );
   const sides = Array.from({ length: Math.ceil(players / 2) }, (_, side) => side);
@@ -123,7 +127,12 @@ function trials(table, shape, text) {
       const withCards = (small) => {
         const seatWidth = measure(shape.seat, small, text).width;
         const controls = seated ? shape.controls * text : 0;
-        const dock = { controls, prompt: promptHeight(table) * text, brief: isBrief(table) };
+        const dock = {
+          controls,
+          prompt: promptHeight(table) * text,
+          brief: isBrief(table),
+          upright: table.upright,
+        };
         return { form, side, text, hand, middle: hand * middleScale, small, seatWidth, ...dock };
       };
       let layout = withCards(Math.max(SMALLEST_CARD, largest * shape.seatScale * (seated ? 1 : 1.25)));
@@ -183,6 +192,7 @@ function fits({ text, hand, small, middle, seatWidth, side, form }, shape, table
   const aboveDock = belowTop - (form === "low" ? 0 : own.height + dockHeight(shape, table) * text);
   const between = form === "wide" ? Math.max(centre.width, own.width, DOCK_WIDTH * text) : centre.width;
   return (
+    hand >= SMALLEST_OWN_CARD &&
     top * seat.width <= ringWidth &&
     between + (side ? 2 * seat.width : 0) <= ringWidth &&
     centre.height <= aboveDock &&

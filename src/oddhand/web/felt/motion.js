@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 
 export const FLIGHT_MS = 380;
+const CARD_HEIGHT = 1.4;
 const TURN_MS = 260;
 const DEAL_MS = 600;
 const BANNER_MS = 1700;
@@ -43,12 +44,15 @@ export function startMotions(root, air, motions, before, still) {
     const at = motion.at ?? 0;
     if (motion.banner) return showBanner(air, motion.banner);
     if (still) return 0;
-    if (motion.deal) return at + deal(root, after.get("stock"), at);
+    if (motion.deal) return at + deal(root, after.get("stock") ?? after.get("centre"), at);
     if (motion.turn) return at + turn(findSpot(root, motion.turn), at);
-    const from = before.get(String(motion.from)) ?? after.get(String(motion.from));
-    const to = after.get(String(motion.to)) ?? before.get(String(motion.to));
+    const [source, target] = [motion.from, motion.to].map((spots) =>
+      String([spots].flat().find((spot = "") => before.has(spot) || after.has(spot))),
+    );
+    const from = before.get(source) ?? after.get(source);
+    const to = after.get(target) ?? before.get(target);
     if (!(motion.piece && from && to)) return 0;
-    fly(air, motion.piece, from, to, at, findSpot(root, String(motion.to)));
+    fly(air, motion.piece, from, to, at, findSpot(root, target));
     return at + FLIGHT_MS;
   });
   return Math.max(0, ...ends);
@@ -67,7 +71,8 @@ function fly(air, piece, from, to, delay, target) {
   const replaces = isCard && target?.matches(".card");
   const flyer = h("div", { class: "felt-flyer" }, piece);
   // A card is drawn at the larger of its two sizes and scaled down, which keeps it sharp.
-  const [start, end] = [from.width, replaces ? to.width : Math.min(from.width, to.width) * 0.5];
+  const start = Math.min(from.width, from.height / CARD_HEIGHT);
+  const end = replaces ? to.width : Math.min(start, to.width) * 0.5;
   const width = Math.max(start, end);
   if (isCard) flyer.style.setProperty("--card", `${width}px`);
   air.append(flyer);

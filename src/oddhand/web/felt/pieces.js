@@ -109,6 +109,26 @@ export function button(label, action, attributes = {}) {
   return h("button", { ...control(action), ...attributes, class: ["felt-button", attributes.class] }, label);
 }
 
+/**
+ * Chooses `draft.amount`.
+ * @param {number} min
+ * @param {number} max
+ * @param {number} value
+ * @param {string} [meaning] What the value stands for, if not a number.
+ */
+export function slider(min, max, value, meaning) {
+  /** @type {(sign: string, amount: number, key: string) => HTMLElement} */
+  const step = (sign, amount, key) => button(sign, { draft: { amount } }, { "aria-label": t(key) });
+  const named = { "aria-label": t("felt.amount"), "aria-valuetext": meaning };
+  return h(
+    "div",
+    { class: "felt-slider" },
+    step("−", Math.max(min, value - 1), "felt.amount.less"),
+    h("input", { type: "range", name: "amount", min, max, value, ...named }),
+    step("+", Math.min(max, value + 1), "felt.amount.more"),
+  );
+}
+
 /** @param {string} outline A path on a square of side 24. */
 export function icon(outline) {
   return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, line(outline, "currentColor", 2));

@@ -1,7 +1,8 @@
 /** The score sheet after a deal, which after the last one also holds the game's result. */
 
+import { gameInfo } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { listOf, t } from "../lib/words.js";
+import { has, listOf, t } from "../lib/words.js";
 import { icon } from "./pieces.js";
 import { avatar } from "./table.js";
 
@@ -74,7 +75,9 @@ function continueButton(look) {
  * @param {import("./types.js").View} view
  * @param {string[]} names
  */
-export function describeResult({ winners, seat }, names) {
+export function describeResult({ winners, seat, players, game }, names) {
+  if (winners.length > 1 && winners.length * gameInfo(game).teams === players)
+    return t("felt.result.team", { names: listOf(winners.map((winner) => names[winner])) });
   if (winners.length > 1)
     return t("felt.result.shared", { names: listOf(winners.map((winner) => names[winner])) });
   return winners[0] === seat ? t("felt.result.you") : t("felt.result.other", { name: names[winners[0]] });
@@ -85,9 +88,12 @@ export function describeResult({ winners, seat }, names) {
  * @param {Scene} scene
  */
 function standings({ scores, winners, game }, scene) {
-  const rows = ranked(scores).map((seat) => {
-    const place = 1 + scores.filter((score) => score > scores[seat]).length;
-    const total = t(`${game}.table.score`, { count: scores[seat] });
+  const lowestWins = scores[winners[0]] < Math.max(...scores);
+  const merits = scores.map((score) => (lowestWins ? -score : score));
+  const key = `${game}.table.score`;
+  const rows = ranked(merits).map((seat) => {
+    const place = 1 + merits.filter((merit) => merit > merits[seat]).length;
+    const total = has(key) ? t(key, { count: scores[seat] }) : scores[seat];
     return sheetRow(scene, seat, { place, total, best: winners.includes(seat) });
   });
   return h("ol", { class: "felt-rows", "aria-label": t("felt.result.standings") }, rows);

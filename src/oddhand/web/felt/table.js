@@ -1,14 +1,16 @@
 /** Lays a renderer's drawing out: seats round the centre, and the player's own hand, prompt and controls. */
 
+import { gameInfo } from "../lib/api.js";
 import { h, svg } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { placeSeats } from "./layout.js";
-import { button, icon, isSmall } from "./pieces.js";
+import { button, figure, icon, isSmall } from "./pieces.js";
 
 /** @typedef {import("./types.js").Scene} Scene */
 /** @typedef {import("./types.js").Drawing} Drawing */
 
 const LIST = "M4 3h16v18H4ZM8 8h8M8 12h8M8 16h5";
+const RINGS = "M3 12a6 6 0 1 0 12 0 6 6 0 1 0-12 0M9 12a6 6 0 1 0 12 0 6 6 0 1 0-12 0";
 const ROBOT =
   "M11 3h2v3h4a3 3 0 0 1 3 3v7a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V9a3 3 0 0 1 3-3h4ZM8 10v3h2.5v-3Zm5.5 0v3H16v-3Z";
 
@@ -202,6 +204,8 @@ function seatAttributes({ view, names, ending }, drawn, seat, kind) {
 function drawPlate({ view, frame, names, ending }, drawn, seat) {
   const { away, standIn } = frame.seats[seat];
   const absence = standIn ? "stand_in" : away && "away";
+  const { teams } = gameInfo(view.game);
+  const isPartner = view.seat !== null && seat !== view.seat && (seat - view.seat) % teams === 0;
   const dealer = {
     class: "felt-dealer",
     role: "img",
@@ -214,6 +218,7 @@ function drawPlate({ view, frame, names, ending }, drawn, seat) {
     avatar(frame.seats[seat], seat),
     h("bdi", { class: "felt-name", title: names[seat] }, names[seat]),
     absence && h("span", { class: "felt-away", title: t(`felt.${absence}.title`) }, t(`felt.${absence}`)),
+    isPartner && figure(icon(RINGS), t("felt.partner"), { class: "felt-partner" }),
     view.dealer === seat && h("span", dealer, t("felt.dealer.mark")),
     drawn.figure,
     !ending && view.to_move === seat && drawTimer(frame),

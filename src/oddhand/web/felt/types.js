@@ -112,8 +112,8 @@
  * Something to show moving. Places are named by `data-spot`.
  * @typedef {object} Motion
  * @property {number} [at] Milliseconds after its event begins.
- * @property {string} [from]
- * @property {string} [to]
+ * @property {string | string[]} [from] Of several, the first that is on the table.
+ * @property {string | string[]} [to]
  * @property {Element} [piece] What flies between the two.
  * @property {string} [turn] A card that is turned over where it lies.
  * @property {boolean} [deal] Every seat's cards come from the stock.
@@ -130,9 +130,10 @@
  */
 
 /**
- * The default export of games/<game>.js.
+ * The default export of a game's web/table.js.
  * @typedef {object} Renderer
- * @property {(scene: Scene) => Shape} shape The same all through a game, as far as can be, to keep the table still.
+ * @property {(scene: Scene, upright: boolean) => Shape} shape As steady as can be, to keep the table still.
+ * @property {string} look For stylesheets: the felt's `data-look`. A variant has its parent's.
  * @property {boolean} [counterClockwise]
  * @property {() => HTMLElement} cover
  * @property {(scene: Scene, layout: import("./layout.js").Layout) => Drawing} draw

@@ -9,6 +9,9 @@
  * @property {number} max_players
  * @property {number} default_players
  * @property {boolean} guided
+ * @property {number} teams
+ * @property {string[]} assets
+ * @property {string[]} cover
  * @property {Rules} defaults
  * @property {Record<string, Rules>} presets
  * @property {Record<string, any>} schema

@@ -1,15 +1,17 @@
-/** Four hands round a trick, with the stock, the opening discards and the last trick in the corners. */
+/** Angel in the page: four hands round a trick, with the stock and the last trick in the corners. */
 
+import { theCard } from "../../felt/cards.js";
 import { thisDeal } from "../../felt/history.js";
-import { card, emptyPlace, figure, isSmall, stock } from "../../felt/pieces.js";
+import { card, cardRow, emptyPlace, fan, figure, isSmall, signed, stock } from "../../felt/pieces.js";
 import { describeEvent } from "../../felt/sentences.js";
+import { ranked, sheetItem, sheetRow } from "../../felt/sheet.js";
 import { h } from "../../lib/dom.js";
 import { t } from "../../lib/words.js";
-import { describeMove, SPECIAL } from "./report.js";
 
 /** @typedef {import("../../felt/types.js").Scene} Scene */
 /** @typedef {import("../../felt/types.js").GameEvent} GameEvent */
 /** @typedef {import("../../felt/types.js").Renderer} Renderer */
+/** @typedef {Record<string, any>} Trick */
 
 /** Where each seat's card lies, counter-clockwise from the viewer. */
 const SIDES = ["south", "east", "north", "west"];
@@ -18,12 +20,12 @@ const SEATS = [...SIDES.keys()];
 const MOST_ROUNDS_COUNTED = 30;
 
 /** @param {import("../../felt/types.js").View} view */
-export function lastTrick(view) {
+function lastTrick(view) {
   return thisDeal(view).findLast(({ type }) => type === "trick");
 }
 
 /** @type {Renderer["draw"]} */
-export function draw(scene, layout) {
+function draw(scene, layout) {
   const { view, names, ending } = scene;
   const finished = ending && lastTrick(view);
   const { target, max_rounds: rounds } = view.rules;
@@ -44,8 +46,8 @@ export function draw(scene, layout) {
 
 /** @param {import("../../felt/types.js").View} view */
 function explain(view) {
-  if (view.step === "discard") return t("angel.table.opening");
-  if (!view.stock && view.tricks_done >= 9) return t("angel.table.last");
+  if (view.step === "discard") return t(`${view.game}.table.opening`);
+  if (!view.stock && view.tricks_done >= 9) return t(`${view.game}.table.last`);
   const { rules } = view;
   const { trick_tie: tie, devil_suited: suited } = rules;
   const isInThreeTiers =
@@ -54,8 +56,8 @@ function explain(view) {
     rules.three_bonus === rules.flush_bonus &&
     rules.four_bonus === rules.straight_flush_bonus;
   const reminders = [
-    t(tie === "last" ? "angel.table.highest.later" : "angel.table.highest"),
-    t(isInThreeTiers ? "angel.table.combinations" : "angel.table.combinations.each", rules),
+    t(tie === "last" ? `${view.game}.table.highest.later` : `${view.game}.table.highest`),
+    t(isInThreeTiers ? `${view.game}.table.combinations` : `${view.game}.table.combinations.each`, rules),
     !suited && t("angel.table.unsuited"),
   ];
   return reminders.filter(Boolean).join(" ");
@@ -151,7 +153,7 @@ function corner(name, caption, cards) {
 }
 
 /** @type {Renderer["freeze"]} */
-export function freeze(view, ending) {
+function freeze(view, ending) {
   const { seat, seats, cards, points } = /** @type {GameEvent} */ (lastTrick(view));
   const trick = cards.map((/** @type {string} */ card, /** @type {number} */ place) => ({
     card,
@@ -174,7 +176,7 @@ export function freeze(view, ending) {
 }
 
 /** @type {Renderer["motions"]} */
-export function motions(event, view) {
+function motions(event, view) {
   const { seat, place } = event;
   const own = seat === view.seat;
   const from = own && !place ? `held:${event.card}` : `back:${seat}:${place ? place - 1 : 0}`;
@@ -211,7 +213,7 @@ export function motions(event, view) {
 }
 
 /** @param {GameEvent} ending */
-export function sweep({ ends, seat, seats, cards }) {
+function sweep({ ends, seat, seats, cards }) {
   if (ends !== "trick") return [];
   return cards.map((/** @type {string} */ name, /** @type {number} */ place) => ({
     from: `trick:${seats[place]}`,
@@ -219,3 +221,83 @@ export function sweep({ ends, seat, seats, cards }) {
     piece: card(name, SPECIAL),
   }));
 }
+
+const SPECIAL = { special: true };
+
+/** @type {Renderer["describeMove"]} */
+function describeMove(move) {
+  const [verb, named] = move.split(" ");
+  if (/^\d$/.test(named)) return t("angel.move.blind", { place: named });
+  return t(`angel.move.${verb}`, { card: theCard(named, SPECIAL) });
+}
+
+/** @param {Trick} trick */
+function trickItem({ cards, pips, bonus, combination, points }) {
+  const row = cardRow(cards, SPECIAL);
+  return bonus
+    ? sheetItem(row, `${pips} + ${bonus}`, t(`angel.combination.${combination}`))
+    : sheetItem(row, points);
+}
+
+/** @type {Renderer["sheet"]} */
+function sheet({ deal, tricks, points, change, scores }, scene) {
+  const rows = ranked(points).map((seat) => {
+    const won = tricks.filter((/** @type {Trick} */ trick) => trick.seat === seat);
+    const gain = h("b", { class: change[seat] > 0 ? "felt-gain" : "felt-loss" }, `(${signed(change[seat])})`);
+    const spoken = t("angel.sheet.credits", { change: signed(change[seat]), credits: scores[seat] });
+    return sheetRow(scene, seat, {
+      total: points[seat],
+      aside: figure([h("span", { class: "angel-star" }), scores[seat], change[seat] !== 0 && gain], spoken),
+      best: change[seat] > 0,
+      items: won.length ? won.map(trickItem) : h("span", { class: "felt-footnote" }, t("angel.sheet.none")),
+    });
+  });
+  return {
+    title: t("angel.sheet.title", { round: deal }),
+    body: [
+      h("ol", { class: "felt-rows" }, rows),
+      h("p", { class: "felt-footnote" }, t(`${scene.view.game}.sheet.why`)),
+    ],
+  };
+}
+
+/** @type {import("../../felt/types.js").GuideStep[]} */
+const guide = [
+  { id: "goal", spot: () => "trick" },
+  { id: "win", spot: ({ view }) => `tally:${view.seat}` },
+  { id: "discard", spot: ({ view }) => view.blind && `cards:${view.seat}` },
+  { id: "play", spot: ({ view }) => view.step === "play" && `cards:${view.seat}` },
+  { id: "worth", spot: ({ view }) => view.tricks_done > 0 && view.trick.length > 1 && "worth" },
+  {
+    id: "bonus",
+    spot: ({ view }) => lastTrick(view)?.bonus > 0 && "previous",
+    values: ({ view, names }) => {
+      const trick = lastTrick(view);
+      return { trick: trick ? describeEvent(view, trick, names, "angel.trick") : "" };
+    },
+  },
+  { id: "angel", spot: ({ view }) => view.hand.includes("QH") && "held:QH" },
+  { id: "devil", spot: ({ view }) => view.hand.includes("JS") && "held:JS" },
+  { id: "credits", spot: ({ view }) => view.tricks_done >= 6 && `tally:${view.seat}` },
+];
+
+/** @type {Renderer} */
+export default {
+  look: "angel",
+  shape: () => ({
+    seat: { across: 2.6, down: 1.4, textAcross: 6.2, textDown: 3.3 },
+    hand: { across: 5.4, down: 1.6, textAcross: 0, textDown: 0 },
+    centre: { across: 3.3, down: 3.75, textAcross: 0, textDown: 0.6 },
+    controls: 0,
+    seatScale: 0.28,
+  }),
+  counterClockwise: true,
+  cover: () => fan(["7C", "7D", "JS", "QH"], { special: true }),
+  draw,
+  freeze,
+  motions,
+  sweep,
+  sheet,
+  describeMove,
+  guide,
+};

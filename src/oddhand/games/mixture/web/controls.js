@@ -1,8 +1,9 @@
 /** The buttons and the bet control. They offer what the view lists as legal, and nothing else. */
 
-import { button } from "../../felt/pieces.js";
+import { theCard } from "../../felt/cards.js";
+import { button, slider } from "../../felt/pieces.js";
 import { h } from "../../lib/dom.js";
-import { t } from "../../lib/words.js";
+import { listOf, t } from "../../lib/words.js";
 
 /** @typedef {import("../../felt/types.js").Scene} Scene */
 /** @typedef {import("../../felt/types.js").View["ranges"][number]} Range */
@@ -55,10 +56,10 @@ export function drawControls(scene) {
   const amounts = !range ? [] : slides ? [chosenAmount(scene, range)] : [...new Set([range.min, range.max])];
   const moves = [...plain, ...amounts.map((amount) => `${range.verb} ${amount}`)];
   return [
-    slides ? drawSlider(range, amounts[0]) : h("div", { class: "mixture-slider" }),
+    slides ? slider(range.min, range.max, amounts[0]) : null,
     h(
       "div",
-      { class: "mixture-buttons", "data-spot": "buttons" },
+      { class: "felt-buttons", "data-spot": "buttons" },
       moves.map((move) => moveButton(scene, move)),
       discarding && discardButton(scene, discarding),
     ),
@@ -72,22 +73,6 @@ export function drawControls(scene) {
 function chosenAmount({ draft, hint }, { verb, min, max }) {
   const hinted = hint?.startsWith(`${verb} `) ? Number(hint.split(" ")[1]) : min;
   return Math.min(max, Math.max(min, draft.amount ?? hinted));
-}
-
-/**
- * @param {Range} range
- * @param {number} value
- */
-function drawSlider({ min, max }, value) {
-  /** @type {(sign: string, amount: number, key: string) => HTMLElement} */
-  const step = (sign, amount, key) => button(sign, { draft: { amount } }, { "aria-label": t(key) });
-  return h(
-    "div",
-    { class: "mixture-slider" },
-    step("−", Math.max(min, value - 1), "mixture.control.less"),
-    h("input", { type: "range", name: "amount", min, max, value, "aria-label": t("mixture.control.amount") }),
-    step("+", Math.min(max, value + 1), "mixture.control.more"),
-  );
 }
 
 /**
@@ -133,4 +118,17 @@ function discardButton(scene, verb) {
   });
   const attributes = { disabled: !legal, class: legal && "primary" };
   return button(caption(label, meaning), legal ? { move, confirms: cards.length > 0 } : {}, attributes);
+}
+
+/** @param {string[]} cards */
+function theCards(cards = []) {
+  return listOf(cards.map((card) => theCard(card)));
+}
+
+/** @type {import("../../felt/types.js").Renderer["describeMove"]} */
+export function describeMove(move) {
+  const [verb, ...rest] = move.split(" ");
+  const discards = rest.length > 0 && (verb === "pass" || verb === "exchange");
+  if (discards) return t("mixture.move.change", { cards: theCards(rest) });
+  return t(`mixture.move.${verb}`, { count: Number(rest[0] ?? 0) });
 }

@@ -1,21 +1,22 @@
-/** Two rows of five at each seat, and the stock and the discard pile between them. */
+/** Ten-card basketball in the page: two rows of five at each seat, and two piles between them. */
 
-import { cardName } from "../../felt/cards.js";
+import { cardName, theCard } from "../../felt/cards.js";
 import { thisDeal } from "../../felt/history.js";
-import { card, emptyPlace, figure, isSmall } from "../../felt/pieces.js";
+import { card, cardRow, emptyPlace, fan, figure, isSmall } from "../../felt/pieces.js";
+import { ranked, sheetItem, sheetRow } from "../../felt/sheet.js";
 import { h } from "../../lib/dom.js";
-import { t } from "../../lib/words.js";
-import { describeMove } from "./report.js";
+import { listOf, t } from "../../lib/words.js";
 
 /** @typedef {import("../../felt/types.js").Scene} Scene */
 /** @typedef {import("../../felt/types.js").Renderer} Renderer */
+/** @typedef {{kind: string, cards: string[], points: number}} Item */
 
 /**
  * What pressing a face-down slot would do: "take", "swap", "flip", or nothing until a pile is chosen.
  * @param {Scene} scene
  * @returns {string | null}
  */
-export function slotVerb({ view, active, draft, hint }) {
+function slotVerb({ view, active, draft, hint }) {
   if (!active) return null;
   const wanted = "verb" in draft ? draft.verb : hint?.split(" ")[0];
   if (view.step === "place") return wanted === "flip" ? "flip" : "swap";
@@ -28,13 +29,13 @@ function hasMoved({ view }) {
 }
 
 /** @type {Renderer["draw"]} */
-export function draw(scene, layout) {
+function draw(scene, layout) {
   const { view, frame } = scene;
   const verb = slotVerb(scene);
   const mustMemorise = view.seat !== null && !hasMoved(scene) && !frame.showRow;
   const unpaired = view.rules.unpaired_ranks.join(", ");
   const values = [
-    t("basketball.table.values", view.rules),
+    t(`${view.game}.table.values`, view.rules),
     unpaired && t("basketball.table.unpaired", { ranks: unpaired }),
   ];
   return {
@@ -151,7 +152,7 @@ function drawPile(scene) {
 }
 
 /** @type {Renderer["freeze"]} */
-export function freeze(view, { hands, change, scores }) {
+function freeze(view, { hands, change, scores }) {
   return {
     step: "turn",
     slots: hands.map((/** @type {any} */ hand) => hand.cards),
@@ -165,7 +166,7 @@ export function freeze(view, { hands, change, scores }) {
 }
 
 /** @type {Renderer["motions"]} */
-export function motions(event) {
+function motions(event) {
   const slot = `slot:${event.seat}:${event.slot}`;
   switch (event.type) {
     case "deal":
@@ -186,3 +187,91 @@ export function motions(event) {
       return [];
   }
 }
+
+/** @type {Renderer["describeMove"]} */
+function describeMove(move) {
+  const [verb, slot = ""] = move.split(" ");
+  return t(`basketball.move.${verb}`, { slot });
+}
+
+/** @type {Renderer["sheet"]} */
+function sheet({ deal, hands, change, scores }, scene) {
+  const rows = ranked(change).map((seat) => {
+    /** @type {Item[]} */
+    const items = hands[seat].items;
+    return sheetRow(scene, seat, {
+      total: change[seat],
+      aside: deal > 1 && t("felt.sheet.total", { total: scores[seat] }),
+      best: change[seat] === Math.max(...change),
+      items: items.map(({ kind, cards, points }) =>
+        sheetItem(cardRow(cards), points, kind === "single" ? undefined : t(`basketball.set.${kind}`)),
+      ),
+    });
+  });
+  const ranks = scene.view.rules.unpaired_ranks;
+  return {
+    title: t("felt.deal", { deal, deals: scene.view.rules.deals }),
+    body: [
+      h("ol", { class: "felt-rows" }, rows),
+      ranks.length > 0 &&
+        h("p", { class: "felt-footnote" }, t("basketball.sheet.unpaired", { ranks: listOf(ranks) })),
+    ],
+  };
+}
+
+/** @param {Scene} scene */
+const turnsTaken = ({ view }) => view.face_up[view.seat ?? 0].filter(Boolean).length;
+
+/** @param {Scene} scene */
+const isChoosingPile = (scene) => slotVerb(scene) === null;
+
+/**
+ * Whether the learner knows of a card of the top discard's rank among their own.
+ * @param {Scene} scene
+ */
+function discardMatches({ view }) {
+  const rank = view.pile.at(-1).slice(0, -1);
+  /** @type {(string | null)[]} */
+  const slots = view.slots[view.seat ?? 0];
+  return !view.rules.unpaired_ranks.includes(rank) && slots.some((card) => card?.slice(0, -1) === rank);
+}
+
+/** @type {import("../../felt/types.js").GuideStep[]} */
+const guide = [
+  { id: "goal", spot: ({ view }) => `cards:${view.seat}` },
+  { id: "row", spot: ({ view }) => `cards:${view.seat}` },
+  { id: "values", spot: () => "prompt" },
+  {
+    id: "match",
+    spot: (scene) => isChoosingPile(scene) && discardMatches(scene) && "pile",
+    values: ({ view }) => ({ card: theCard(view.pile.at(-1)) }),
+  },
+  { id: "place", spot: (scene) => slotVerb(scene) === "take" && `cards:${scene.view.seat}` },
+  { id: "draw", spot: (scene) => isChoosingPile(scene) && !discardMatches(scene) && "stock" },
+  { id: "drawn", spot: ({ view }) => view.step === "place" && "piles" },
+  { id: "flip", spot: (scene) => slotVerb(scene) === "flip" && `cards:${scene.view.seat}` },
+  {
+    id: "score",
+    spot: (scene) => isChoosingPile(scene) && turnsTaken(scene) >= 3 && `plate:${scene.view.seat}`,
+  },
+  { id: "last", spot: (scene) => turnsTaken(scene) === 9 && "piles" },
+];
+
+/** @type {Renderer} */
+export default {
+  look: "basketball",
+  shape: () => ({
+    seat: { across: 5.32, down: 2.88, textAcross: 7, textDown: 1.7 },
+    hand: { across: 5.5, down: 3, textAcross: 0, textDown: 0 },
+    centre: { across: 2.3, down: 1.55, textAcross: 8.6, textDown: 2.4 },
+    controls: 0,
+    seatScale: 0.6,
+  }),
+  cover: () => fan(["9C", "9H", "9S", "KD"]),
+  draw,
+  freeze,
+  motions,
+  sheet,
+  describeMove,
+  guide,
+};

@@ -1,16 +1,17 @@
-/** Hands and chips round the pot, with what each player last said and the step that the deal has reached. */
+/** Mixture in the page: hands and chips round the pot, with what each player last said. */
 
 import { thisDeal } from "../../felt/history.js";
-import { card, chips, figure, isSmall, signed, stock } from "../../felt/pieces.js";
+import { card, chips, fan, figure, isSmall, signed, stock } from "../../felt/pieces.js";
 import { describeEvent } from "../../felt/sentences.js";
 import { h } from "../../lib/dom.js";
 import { t } from "../../lib/words.js";
-import { drawControls, pickAction } from "./controls.js";
-import { awards } from "./motions.js";
+import { describeMove, drawControls, hasSlider, pickAction } from "./controls.js";
+import { sheet } from "./sheet.js";
 
 /** @typedef {import("../../felt/types.js").Scene} Scene */
 /** @typedef {import("../../felt/types.js").View} View */
 /** @typedef {import("../../felt/types.js").Renderer} Renderer */
+/** @typedef {import("../../felt/types.js").GameEvent} GameEvent */
 
 const STEPS = ["first", "second", "exchange", "betting"];
 const SPOKEN = [
@@ -28,7 +29,7 @@ const SPOKEN = [
 ];
 
 /** @type {Renderer["draw"]} */
-export function draw(scene, layout) {
+function draw(scene, layout) {
   const { view, names, ending, active, playable } = scene;
   const task = view.legal_moves.includes("force") ? "force" : view.step;
   const threat = playable && view.lone_threat;
@@ -110,8 +111,7 @@ function drawSaying({ view, ending }, seat, shownSum) {
   const said = thisDeal(view).findLast((event) => event.seat === seat && SPOKEN.includes(event.type));
   const status = view.status[seat];
   /** @type {(text: string, kind: string) => HTMLElement} */
-  const saying = (text, kind) =>
-    h("span", { class: "mixture-said", "data-said": kind, "data-key": text }, text);
+  const saying = (text, kind) => h("span", { class: "felt-said", "data-said": kind, "data-key": text }, text);
   if (status === "out") return saying(t("mixture.said.out"), status);
   if (ending) {
     const change = ending.change[seat];
@@ -159,7 +159,7 @@ function drawCentre({ view, ending }) {
 }
 
 /** @type {Renderer["freeze"]} */
-export function freeze(view, ending) {
+function freeze(view, ending) {
   const events = thisDeal(view);
   const folded = events.filter(({ type }) => type === "fold").map(({ seat }) => seat);
   /** @type {number[]} */
@@ -187,3 +187,125 @@ export function freeze(view, ending) {
 function inHandOrder(one, other) {
   return one.replace("A", "1").localeCompare(other.replace("A", "1"), "en", { numeric: true });
 }
+
+const PLACES = [0, 1, 2, 3];
+
+/** @type {Renderer["motions"]} */
+function motions(event, view) {
+  const { seat } = event;
+  const own = seat === view.seat;
+  /** @type {(payer: number, amount: number) => import("../../felt/types.js").Motion[]} */
+  const pay = (payer, amount) =>
+    amount ? [{ from: `plate:${payer}`, to: "pot", piece: chips(amount) }] : [];
+  /** @type {(owner: number, count: number) => string[]} */
+  const places = (owner, count) =>
+    owner === view.seat
+      ? (event.cards ?? []).map((/** @type {string} */ name) => `held:${name}`)
+      : Array.from({ length: count }, (_, place) => `hand:${owner}:${view.hand_sizes[owner] - 1 - place}`);
+  switch (event.type) {
+    case "deal":
+      return event.antes.flatMap((/** @type {number} */ ante, /** @type {number} */ payer) =>
+        pay(payer, ante),
+      );
+    case "cards":
+      return event.seats.flatMap((/** @type {number} */ owner, /** @type {number} */ order) =>
+        places(owner, 2).map((to, place) => ({
+          from: "stock",
+          to,
+          piece: card(null),
+          at: 250 + order * 40 + place * 160,
+        })),
+      );
+    case "pass_cards":
+    case "exchange":
+      return places(seat, event.count).map((from, place) => ({
+        from,
+        to: "total",
+        piece: card(own ? event.cards[place] : null),
+      }));
+    case "draw":
+      return places(seat, event.count).map((to, place) => ({
+        from: "stock",
+        to,
+        piece: card(null),
+        at: 250 + place * 70,
+      }));
+    case "fold":
+      return PLACES.map((place) => ({ from: `hand:${seat}:${place}`, to: "total", piece: card(null) }));
+    case "result":
+      return payOut(event);
+    default:
+      return pay(seat, event.amount);
+  }
+}
+
+/**
+ * Who is paid what out of the pot.
+ * @param {GameEvent} result
+ * @returns {{seat: number, amount: number}[]}
+ */
+function awards({ layers, seat, taken = 0, payment = 0 }) {
+  if (!layers) return taken + payment ? [{ seat, amount: taken + payment }] : [];
+  return layers.flatMap((/** @type {import("./sheet.js").Layer} */ { winners, shares }) =>
+    winners.map((winner, place) => ({ seat: winner, amount: shares[place] })),
+  );
+}
+
+/** @param {GameEvent} result */
+function payOut(result) {
+  /** @type {import("./sheet.js").Hand[]} */
+  const hands = result.hands ?? [];
+  const turned = hands.flatMap(({ seat }) =>
+    PLACES.map((place) => ({ turn: `hand:${seat}:${place}`, at: place * 60 })),
+  );
+  const paid = awards(result).map(({ seat, amount }) => ({
+    from: "pot",
+    to: `plate:${seat}`,
+    piece: chips(amount),
+    at: hands.length ? 1100 : 400,
+  }));
+  return [...turned, ...paid];
+}
+
+/** @param {Scene} scene */
+const hand = ({ view }) => `cards:${view.seat}`;
+
+/** @param {Scene} scene */
+const sum = ({ view }) => ({ sum: view.hand_sum });
+
+/** @param {Scene} scene */
+const hasLowCard = ({ view }) => view.hand.some((/** @type {string} */ card) => /^[A2-5]/.test(card));
+
+/** @type {import("../../felt/types.js").GuideStep[]} */
+const guide = [
+  { id: "goal", spot: () => "total" },
+  { id: "win", spot: ({ view }) => `plate:${view.seat}` },
+  { id: "first", spot: (scene) => scene.view.step === "first" && hand(scene) },
+  { id: "second", spot: (scene) => scene.view.step === "second" && hand(scene), values: sum },
+  { id: "lone", spot: ({ view }) => Boolean(view.lone_threat) && "prompt" },
+  { id: "exchange", spot: (scene) => scene.view.step === "exchange" && hasLowCard(scene) && hand(scene) },
+  { id: "keep", spot: (scene) => scene.view.step === "exchange" && !hasLowCard(scene) && "buttons" },
+  { id: "betting", spot: (scene) => scene.view.step === "betting" && hand(scene), values: sum },
+  { id: "stake", spot: (scene) => scene.view.circuit > 1 && hand(scene) },
+  { id: "show", spot: (scene) => scene.view.legal_moves.includes("show") && hand(scene) },
+];
+
+/** @type {Renderer} */
+export default {
+  look: "mixture",
+  shape: ({ hint, view }) => ({
+    seat: { across: 3.5, down: 1.4, textAcross: 7.6, textDown: 3.3 },
+    hand: { across: 4.8, down: 1.6, textAcross: 0, textDown: 0 },
+    centre: { across: 1.6, down: 0.85, textAcross: 9, textDown: 8.4 },
+    // A hint needs the room that is otherwise kept for the slider.
+    controls: hint && !hasSlider(view) ? 4 : 6.4,
+    seatScale: 0.42,
+  }),
+  cover: () => fan(["AC", "8D", "9S", "10H"]),
+  draw,
+  freeze,
+  motions,
+  sheet,
+  describeMove,
+  guide,
+};

@@ -1,6 +1,5 @@
-/** Mixture in words: the moves and the score sheet. */
+/** Mixture's score sheet: how the deal ended, each pot, and each player's gain or loss. */
 
-import { theCard } from "../../felt/cards.js";
 import { dealOf } from "../../felt/history.js";
 import { cardRow, chips, signed } from "../../felt/pieces.js";
 import { describeEvent } from "../../felt/sentences.js";
@@ -11,19 +10,6 @@ import { listOf, t } from "../../lib/words.js";
 /** @typedef {import("../../felt/types.js").Renderer} Renderer */
 /** @typedef {{amount: number, eligible: number[], winners: number[], shares: number[]}} Layer */
 /** @typedef {{seat: number, cards: string[], sum: number}} Hand */
-
-/** @param {string[]} cards */
-function theCards(cards = []) {
-  return listOf(cards.map((card) => theCard(card)));
-}
-
-/** @type {Renderer["describeMove"]} */
-export function describeMove(move) {
-  const [verb, ...rest] = move.split(" ");
-  const discards = rest.length > 0 && (verb === "pass" || verb === "exchange");
-  if (discards) return t("mixture.move.change", { cards: theCards(rest) });
-  return t(`mixture.move.${verb}`, { count: Number(rest[0] ?? 0) });
-}
 
 /**
  * A showdown's pots, without an uncalled bet.
