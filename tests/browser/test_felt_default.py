@@ -3,16 +3,20 @@
 import json
 import random
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import oddhand
+from oddhand import games, words
 from tests.browser.test_felt_telling import WORDS_OF
-from tests.support import table_games
 from tests.support.felt import NAMES, SMALL_PHONE, Bench, faults_on_any_screen, frame_of
 from tests.support.server import Server
 
+ROOT = Path(__file__).parents[2]
+FILES = [*ROOT.glob("examples/games/*.py"), *ROOT.glob("examples/variants/*.py")]
+FILES += [*ROOT.glob("tests/support/declared/*.py"), ROOT / "tests/support/medley.py"]
 TABLES = [("hearts", 4), ("leduc", 2), ("auction", 4), ("medley", 3)]
 
 # Presses whatever changes the move in the making, and gathers every move that comes on offer.
@@ -49,10 +53,20 @@ MOVES_ON_OFFER = """() => {
 
 @pytest.fixture(scope="module")
 def server(chromium_path, tmp_path_factory):
-    table_games.load()
-    command = ("-m", "tests.support.table_games", "serve")
-    with Server(tmp_path_factory.mktemp("table"), command=command, bot_seconds=300) as running:
+    named = [word for path in FILES for word in ("--game", str(path))]
+    with Server(tmp_path_factory.mktemp("table"), args=named, bot_seconds=300) as running:
         yield running
+
+
+@pytest.fixture(autouse=True)
+def loaded(monkeypatch):
+    """The games are known to this process for one test only."""
+    monkeypatch.setattr(games.GAMES, "_specs", dict(games.GAMES._all()))
+    monkeypatch.setattr(words, "_sources", dict(words._sources))
+    for path in FILES:
+        games.load(path)
+    yield
+    words.catalogue.cache_clear()
 
 
 def positions(name, players):
@@ -107,8 +121,8 @@ def test_every_position_is_put_into_words(visit, server, locale):
         frames = [
             frame_of(game, 0, instant=True, canMove=game.to_move == 0) for game in positions(name, players)
         ]
-        words = bench.page.evaluate(WORDS_OF, json.dumps(frames))
-        assert re.findall(r".{0,40}(?:undefined|null|NaN|false|[{}]|\[object).{0,40}", words) == []
+        said = bench.page.evaluate(WORDS_OF, json.dumps(frames))
+        assert re.findall(r".{0,40}(?:undefined|null|NaN|false|[{}]|\[object).{0,40}", said) == []
         bench.wait_for("over")
 
 

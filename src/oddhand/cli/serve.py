@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
+from oddhand import games
 from oddhand.cli.common import RuleChanges, RulesFile, setting_from
 from oddhand.core.errors import OddhandError
 from oddhand.words import say
@@ -34,7 +35,12 @@ Data = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where games are kept.", show_default="your data folder")
 ]
 GameOption = Annotated[
-    str | None, typer.Option("--game", metavar="GAME", help="The game that new tables are set for.")
+    list[str] | None,
+    typer.Option(
+        "--game",
+        metavar="GAME",
+        help="A game, or a file that declares one, to offer. New tables are set for the last.",
+    ),
 ]
 
 
@@ -71,7 +77,9 @@ def serve(
 
     if rule and not (game or rules):
         raise OddhandError("Say which game --rule is for, with --game GAME or --rules FILE.")
-    house = setting_from(game, None, rule, rules) if game or rules else None
+    for named in game or ():
+        games.load(named)
+    house = setting_from(game[-1] if game else None, None, rule, rules) if game or rules else None
     address = host or ("0.0.0.0" if share else "127.0.0.1")
     try:
         run(

@@ -17,6 +17,7 @@ from importlib.metadata import version
 from typing import Any
 
 import oddhand
+from oddhand import games
 from oddhand.core.errors import OddhandError
 from oddhand.server.identity import Sender, digest
 from oddhand.server.limits import Limits
@@ -242,8 +243,9 @@ class Jobs:
             pipe, work.timed_from, work.timed_seconds = asyncio.subprocess.PIPE, None, 0
             # -P: nothing is imported from the folder that the server happened to be started in.
             command = sys.executable, "-P", "-m", "oddhand.server.jobs"
+            files = [spec.path for spec in games.GAMES.values() if spec.path]
             work.process = await asyncio.create_subprocess_exec(
-                *command, stdin=pipe, stdout=pipe, limit=LONGEST_LINE
+                *command, *files, stdin=pipe, stdout=pipe, limit=LONGEST_LINE
             )
         if job.state != "running":
             return
@@ -337,6 +339,8 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     order = json.loads(sys.stdin.buffer.readline() or sys.exit())
     try:
+        for path in sys.argv[1:]:
+            games.load(path)
         _tell(result=TASKS[order["task"]](_Reporter(), **order["arguments"]))
     except OddhandError as error:
         _tell(code="bad_rules", detail=str(error))

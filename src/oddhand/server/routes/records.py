@@ -20,7 +20,7 @@ from oddhand.server import storage
 from oddhand.server.identity import digest
 from oddhand.server.jobs import Job, job_id
 from oddhand.server.limits import UPLOAD_BYTES, VIEWS_PER_REQUEST
-from oddhand.server.refusals import Refusal, refused_as
+from oddhand.server.refusals import Refusal, refused_as, stored_game
 from oddhand.server.routes import requests
 from oddhand.server.routes.requests import services_of
 from oddhand.server.tables import play, setup
@@ -70,7 +70,8 @@ async def upload(request: Request) -> Response:
 async def describe(request: Request) -> Response:
     summary = await _past(request)
     record, _ = await storage.opening(services_of(request).database, summary["id"])
-    changed = setup.changed_rules(settle(record["game"], record["players"], record["rules"]))
+    with stored_game(summary["game"]):
+        changed = setup.changed_rules(settle(record["game"], record["players"], record["rules"]))
     return JSONResponse({**summary, "rules": record["rules"], "changed": changed})
 
 
@@ -91,7 +92,8 @@ async def views(request: Request) -> Response:
     start = requests.whole_number(request, "start", total) or 0
     count = requests.whole_number(request, "count", VIEWS_PER_REQUEST) or VIEWS_PER_REQUEST
     worded = requests.whole_number(request, "sentences", 1)
-    tail = await tail_of(database, summary["id"], start, start + count - 1)
+    with stored_game(summary["game"]):
+        tail = await tail_of(database, summary["id"], start, start + count - 1)
 
     def page() -> tuple[Match, str]:
         views, sentences = [], []
@@ -105,7 +107,8 @@ async def views(request: Request) -> Response:
         encoded = {key: f"[{','.join(items)}]" for key, items in lists.items()}
         return match, encode_with({"start": start, "total": total}, **encoded)
 
-    match, answer = await _off_the_loop(request, page, len(tail.record["moves"]) > LONG_MOVES)
+    with stored_game(summary["game"]):
+        match, answer = await _off_the_loop(request, page, len(tail.record["moves"]) > LONG_MOVES)
     await keep_checkpoints(database, summary["id"], match, tail)
     return Response(answer, media_type="application/json")
 
@@ -122,7 +125,8 @@ async def review(request: Request) -> Response:
         await database.write([storage.keep_review(summary["id"], job.id, job.result)])
 
     asker, game = requests.sender(request), summary["game"]
-    job = await jobs.start("review", {"record": record}, asker, game=game, size=moves + 1, on_done=keep)
+    with stored_game(game):
+        job = await jobs.start("review", {"record": record}, asker, game=game, size=moves + 1, on_done=keep)
     return JSONResponse(job.to_dict())
 
 

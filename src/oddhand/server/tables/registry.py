@@ -7,12 +7,13 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from oddhand.games import settle
 from oddhand.server import storage
 from oddhand.server.addresses import Site
 from oddhand.server.bots import BotRunner
 from oddhand.server.identity import Sender
 from oddhand.server.limits import TABLE_BYTES, Limits
-from oddhand.server.refusals import Refusal, as_refusal
+from oddhand.server.refusals import Refusal, as_refusal, stored_game
 from oddhand.server.storage import Database
 from oddhand.server.tables import people, play
 from oddhand.server.tables.clocks import Due
@@ -185,5 +186,10 @@ class Registry:
 
     async def load(self, table_id: str) -> Table:
         state = TableState.model_validate_json(await storage.table_state(self._database, table_id))
-        match = await load(self._database, state.game.id, state.game.guide_seed) if state.game else None
+        with stored_game(state.next.game):
+            settle(state.next.game, None, state.next.rules)
+        match = None
+        if state.game:
+            with stored_game(state.game.name):
+                match = await load(self._database, state.game.id, state.game.guide_seed)
         return Table(state, match, self._database, self._site, self._limits)

@@ -14,7 +14,7 @@ export function nameOf({ name, bot, number }) {
 
 /** @param {string} game */
 export function titleOf(game) {
-  return t(`${game}.title`);
+  return has(`${game}.title`) ? t(`${game}.title`) : t("page.game.missing", { game });
 }
 
 /**

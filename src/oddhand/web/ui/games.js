@@ -6,12 +6,16 @@ import { h } from "../lib/dom.js";
 import { titleOf } from "../lib/format.js";
 import { t } from "../lib/words.js";
 
+/** The built-in games come first. */
+const LARGE_TILES = 3;
+
 /**
  * A fan of a game's cards, which appears once the game's renderer has loaded.
  * @param {string} game
  */
 export function cover(game) {
   const holder = h("span", { class: "cover", "aria-hidden": true, "data-picture": `cover ${game}` });
+  if (!offer.games.some(({ name }) => name === game)) return holder;
   loadGame(game).then(
     (renderer) => holder.append(renderer.cover()),
     () => holder.remove(),
@@ -25,10 +29,10 @@ export function cover(game) {
  * @param {(game: string) => void} onChange
  */
 export function gamePicker(chosen, onChange) {
-  const tiles = offer.games.map(({ name }) =>
+  const tiles = offer.games.map(({ name }, place) =>
     h(
       "label",
-      { class: "tile" },
+      { class: ["tile", place >= LARGE_TILES && "lesser"] },
       h("input", {
         type: "radio",
         name: "game",
