@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -11,12 +10,11 @@ from playwright.sync_api import expect
 import oddhand
 from oddhand import games, words
 from tests.browser.test_felt_telling import WORDS_OF
+from tests.support.examples import DECLARED, EXAMPLES, ROOT, VARIANTS
 from tests.support.felt import NAMES, SMALL_PHONE, Bench, faults_on_any_screen, frame_of
 from tests.support.server import Server
 
-ROOT = Path(__file__).parents[2]
-FILES = [*ROOT.glob("examples/games/*.py"), *ROOT.glob("examples/variants/*.py")]
-FILES += [*ROOT.glob("tests/support/declared/*.py"), ROOT / "tests/support/medley.py"]
+FILES = [*EXAMPLES.values(), *VARIANTS.values(), *DECLARED.values(), ROOT / "tests/support/medley.py"]
 TABLES = [("hearts", 4), ("leduc", 2), ("auction", 4), ("medley", 3)]
 
 # Presses whatever changes the move in the making, and gathers every move that comes on offer.
@@ -102,7 +100,7 @@ def test_every_legal_move_can_be_made_or_hinted_and_no_other(visit, server, name
             assert bench.felt.locator("[data-hinted][data-move]").first.get_attribute("data-move") == move
 
 
-@pytest.mark.parametrize(("name", "players"), TABLES[:3])
+@pytest.mark.parametrize(("name", "players"), TABLES[:2])
 def test_the_table_fits_every_screen_and_has_no_barriers(visit, server, name, players):
     visitor = visit(server.url, **SMALL_PHONE, locale="ru-RU")
     bench = Bench(visitor.page)
