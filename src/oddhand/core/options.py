@@ -29,6 +29,8 @@ def with_plain_keys(given: Mapping[Any, Any]) -> dict[Any, Any]:
 
 def whole_number(value: object) -> int | None:
     """`3`, `3.0` and `"3"` are 3. True and False are not numbers."""
+    if type(value) is int:
+        return value
     if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(value.strip()):
         return int(value.partition(".")[0])
     if isinstance(value, float) and value.is_integer():

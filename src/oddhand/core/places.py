@@ -4,8 +4,9 @@ Like all that a game's rules reach, these classes run both plain and compiled. A
 lies within its place: an index in a pile or a row, and always 0 in a hand.
 """
 
+import inspect
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self, get_origin
 
 from oddhand.core import bits
 from oddhand.core.cards import (
@@ -51,6 +52,12 @@ class Place:
     size: int
     viewers: int
     _address: Address
+
+    _lists: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        own = (name for name, hint in inspect.get_annotations(cls).items() if get_origin(hint) in (list,))
+        cls._lists = (*cls._lists, *own)
 
     def __init__(self, capacity: int, players: int, owner: Seat) -> None:
         self.size, self.viewers = 0, NOBODY
@@ -121,7 +128,9 @@ class Place:
 
     def _copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__ = {name: cell[:] if type(cell) is list else cell for name, cell in vars(self).items()}
+        twin.__dict__ = cells = self.__dict__.copy()
+        for name in self._lists:
+            cells[name] = cells[name][:]
         return twin
 
     def _seen_by(self, seat: Seat) -> Self:

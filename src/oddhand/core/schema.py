@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from oddhand.core.cards import NAMES, NO_SEAT
 from oddhand.core.errors import GameError
@@ -102,6 +102,17 @@ class Verb:
         return self.first, self.least, self.size, int(self.kind == "amount")
 
 
+class ByAudience(NamedTuple):
+    """A game's options and fields, sorted by what a view must do with them."""
+
+    public_values: list[str]
+    public_lists: list[str]
+    shared_places: list[str]
+    seats_places: list[str]
+    private: list[Field]
+    hidden: list[Field]
+
+
 class Schema:
     spec: Any  # The GameSpec that was made from it.
 
@@ -161,6 +172,20 @@ class Schema:
                 yield from ((field.name, owner, place) for owner, place in enumerate(cells[field.name]))
             else:
                 yield field.name, None, cells[field.name]
+
+    @cached_property
+    def by_audience(self) -> ByAudience:
+        values = [field for field in self.fields.values() if not field.place]
+        public = [field for field in values if field.audience == "public"]
+        lists = [field.name for field in public if field.per_seat or field.size is not None]
+        return ByAudience(
+            [*self.options, *(field.name for field in public if field.name not in lists)],
+            lists,
+            [field.name for field in self.places if not field.per_seat],
+            [field.name for field in self.places if field.per_seat],
+            [field for field in values if field.audience == "private"],
+            [field for field in values if field.audience == "hidden"],
+        )
 
     def verb_of(self, phase: int, move: int) -> Verb:
         return next(verb for verb in self.by_priority if self._owns(verb, phase, move))

@@ -7,7 +7,7 @@ writes cards and seats in its own way. If the value `name` is the reader's own s
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Protocol, TypeAlias
 
 from pydantic_core import from_json, to_json
@@ -56,10 +56,17 @@ class Wording(Protocol):
 
 
 def sentences_for(spec: GameSpec, event: Event, earlier: Sequence[Event]) -> list[Sentence]:
-    wording: Wording | None = spec.part("wording")
+    wording = _wording_of(spec)
     if wording is None or event["type"] not in wording.types:
         return list(default_sentences(spec, event, earlier))
-    return [replace(said, key=own_key(spec, said.key)) for said in wording.sentences(event, earlier)]
+    said = list(wording.sentences(event, earlier))
+    return [one if (key := own_key(spec, one.key)) == one.key else replace(one, key=key) for one in said]
+
+
+@cache
+def _wording_of(spec: GameSpec) -> Wording | None:
+    wording: Wording | None = spec.part("wording")
+    return wording
 
 
 def own_key(spec: GameSpec, key: str) -> str:
@@ -263,10 +270,12 @@ def _as_subject(value: Value) -> Value:
 
 def _plain(value: Value) -> object:
     """Ready for JSON, with nothing that the page does not need."""
+    if isinstance(value, (int, str)):
+        return value
     if isinstance(value, Sentence):
         return {"key": value.key, "values": {name: _plain(item) for name, item in value.values.items()}}
     if isinstance(value, CardName):
         return {name: item for name, item in vars(value).items() if item}
     if isinstance(value, SeatName):
         return vars(value)
-    return value if isinstance(value, int | str) else [_plain(item) for item in value]
+    return [_plain(item) for item in value]

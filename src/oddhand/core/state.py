@@ -438,20 +438,21 @@ class CardGame:
 
     def seen_by(self, seat: Seat) -> Self:
         """The one filter for all that goes out: a copy without what the seat (or SPECTATOR) does not know."""
-        cells = vars(self)
+        cells, kinds = self.__dict__, self.schema.by_audience
         known: Self = object.__new__(self.schema.game)
-        known.__dict__ = {name: cells[name] for name in self.schema.options}
-        for name, field in self.schema.fields.items():
-            cell = cells[name]
-            if field.place:
-                cell = [place._seen_by(seat) for place in cell] if field.per_seat else cell._seen_by(seat)
-            elif field.audience == "private":
-                cell = [value if owner == seat else field.start for owner, value in enumerate(cell)]
-            elif field.audience == "hidden":
-                cell = field.blank(self.players, self.max_players)
-            elif type(cell) is list:
-                cell = cell[:]
-            known.__dict__[name] = cell
+        known.__dict__ = seen = {name: cells[name] for name in kinds.public_values}
+        for name in kinds.public_lists:
+            seen[name] = cells[name][:]
+        for name in kinds.shared_places:
+            seen[name] = cells[name]._seen_by(seat)
+        for name in kinds.seats_places:
+            seen[name] = [place._seen_by(seat) for place in cells[name]]
+        for field in kinds.private:
+            seen[field.name] = own = [field.start] * self.players
+            if seat >= 0:
+                own[seat] = cells[field.name][seat]
+        for field in kinds.hidden:
+            seen[field.name] = field.blank(self.players, self.max_players)
         self.recall(seat, known)
         return known
 

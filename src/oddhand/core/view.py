@@ -93,8 +93,8 @@ class View:
         # These only grow, so their lengths mark this moment and a view costs the same in a long game.
         self._log, self._memories = state.history.logs[self._viewer], state.history.memories[self._viewer]
         self._log_length, self._deals = len(self._log), len(self._memories)
-        self._memory_lengths = [len(rows) for rows in self._memories[-1][1:]]
-        self._recent = min(state.history.deal_starts[-2:], default=0)
+        self._memory_lengths = list(map(len, self._memories[-1][1:]))
+        self._recent = (state.history.deal_starts[-2:] or [0])[0]
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -138,14 +138,14 @@ class View:
         events = self._log[self._recent if compact else 0 : self._log_length]
         return f"[{','.join(events if look else map(without_look, events))}]"
 
-    def without_history(self, compact: bool, look: bool) -> dict[str, Any]:
-        """For oddhand's own use; not part of the public API."""
+    def without_history(self, compact: bool, look: bool, rules: object = None) -> dict[str, Any]:
+        """For oddhand's own use; not part of the public API. `rules` saves making them again."""
         known, on_turn = self.known, self._on_turn
         return {
             "game": self.game,
             "seat": self.seat,
             "players": self.players,
-            "rules": self.rules,
+            "rules": rules or self.rules,
             "dealer": self.dealer,
             "deal": known.deals_done + (not self.is_over),
             "to_move": self.to_move,

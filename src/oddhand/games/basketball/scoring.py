@@ -1,8 +1,7 @@
 """What Basketball's cards and sets are worth."""
 
-from collections import Counter
 from functools import lru_cache
-from itertools import product
+from itertools import groupby, product
 from typing import TYPE_CHECKING, Any
 
 from typing_extensions import TypedDict
@@ -44,7 +43,10 @@ def count_of(counts: int, rank: int) -> int:
 
 def split(rules: "Basketball", rank: int, count: int) -> list[tuple[int, int]]:
     """The size and points of each set and single card that `count` cards of a rank make."""
-    points = (0, rules.card_points(rank), *(rules.set_points()[size] for size in (2, 3, 4)))
+    if count == 1:
+        return [(1, rules.card_points(rank))]
+    sets = rules.set_points()
+    points = (0, rules.card_points(rank), sets[2], sets[3], sets[4])
     sizes = [1] * count if has(rules.unpaired, rank) else _sizes(count, points, rules.big_sets == "best")
     return [(size, points[size]) for size in sizes]
 
@@ -71,9 +73,9 @@ def worth_table(rules: "Basketball") -> list[int]:
 def itemise(rules: "Basketball", cards: list[Card]) -> HandScore:
     """The points for any number of cards, with each set and single, the richest first."""
     items: list[Item] = []
-    for rank, count in sorted(Counter(map(rank_of, cards)).items()):
-        left = sorted(card for card in cards if rank_of(card) == rank)
-        for size, points in split(rules, rank, count):
+    for rank, alike in groupby(sorted(cards), rank_of):
+        left = list(alike)
+        for size, points in split(rules, rank, len(left)):
             items.append({"kind": _KINDS[size], "cards": names_of(left[:size]), "points": points})
             left = left[size:]
     items.sort(key=lambda item: (-len(item["cards"]), -item["points"]))

@@ -1,6 +1,7 @@
 """Basketball's own fields of a view, and its events. docs/views.md says what each holds."""
 
-from typing import Literal, NotRequired
+from functools import lru_cache
+from typing import Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -57,30 +58,43 @@ AnyEvent = Deal | LookEvent | DrawEvent | SlotEvent | RecycleEvent | DealResult
 
 
 def describe(known: Basketball, seat: Seat, look: bool) -> Fields:
-    face_up = [[not has(row.face_down, slot) for slot in range(SLOTS)] for row in known.slots]
-    showing = [
-        [card if is_up else NO_CARD for card, is_up in zip(row.cells, ups, strict=True)]
-        for row, ups in zip(known.slots, face_up, strict=True)
-    ]
-    slots, own = showing[:], None
-    is_drawer = known.is_drawing() and seat == known.to_move
+    rows = [_row(tuple(row.cells), row.face_down) for row in known.slots]
+    slots, own, is_drawing = [list(row.names) for row in rows], None, known.is_drawing()
+    is_drawer = is_drawing and seat == known.to_move
     if seat != SPECTATOR:
-        has_moved = known.slots[seat].face_up() or is_drawer
-        slots[seat] = known.slots[seat].cells if look or not has_moved else showing[seat]
-        own = itemise(known, [card for card in slots[seat] if card != NO_CARD])
+        cards = known.slots[seat].cells
+        if not look and (known.slots[seat].face_up() or is_drawer):
+            cards = list(rows[seat].cards)
+        else:
+            slots[seat] = [name_of(card) for card in cards]
+        own = itemise(known, [card for card in cards if card != NO_CARD])
     return {
-        "step": "place" if known.is_drawing() else "turn",
-        "slots": [[name_of(card) for card in cards] for cards in slots],
-        "face_up": face_up if known.slots[0].size else [[False] * SLOTS for _ in face_up],
-        "showing": [_points(known, cards) for cards in showing],
+        "step": "place" if is_drawing else "turn",
+        "slots": slots,
+        "face_up": [list(row.face_up) if known.slots[0].size else [False] * SLOTS for row in rows],
+        "showing": [sum(map(known.worth.__getitem__, row.worth_at)) for row in rows],
         "known_points": own["points"] if own else None,
         "known_items": own["items"] if own else [],
         "drawn": name_of(known.stock.top()) if is_drawer else None,
         "pile": names_of(known.pile),
-        "stock": known.stock.size - known.is_drawing(),
+        "stock": known.stock.size - is_drawing,
     }
 
 
-def _points(known: Basketball, cards: list[Card]) -> int:
+class _Showing(NamedTuple):
+    """A row as everyone sees it."""
+
+    cards: tuple[Card, ...]
+    names: tuple[str | None, ...]
+    face_up: tuple[bool, ...]
+    worth_at: tuple[int, ...]  # For each of its ranks, the index in the game's `worth`.
+
+
+# Every seat's view shows every row, and a move changes only one.
+@lru_cache(maxsize=4096)
+def _row(cells: tuple[Card, ...], face_down: int) -> _Showing:
+    face_up = tuple(not has(face_down, slot) for slot in range(SLOTS))
+    cards = tuple(card if is_up else NO_CARD for card, is_up in zip(cells, face_up, strict=True))
     ranks = [rank_of(card) for card in cards if card != NO_CARD]
-    return sum(known.worth[rank * WORTH_ROW + ranks.count(rank)] for rank in set(ranks))
+    worth_at = tuple(rank * WORTH_ROW + ranks.count(rank) for rank in set(ranks))
+    return _Showing(cards, tuple(map(name_of, cards)), face_up, worth_at)

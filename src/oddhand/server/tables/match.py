@@ -65,7 +65,7 @@ class Tail(NamedTuple):
 class Match:
     def __init__(self, game: Game, seed: int | None = None, start: Checkpoint | None = None) -> None:
         self.game, self.seed, self._start = game, seed, start
-        self._history = game.state.history
+        self._history, self._rules = game.state.history, game.rules
         self.number = self._history.move_count = start.moves if start else 0
         self.last_moves = dict(start.last_moves) if start else {}
         # "trick" or "deal", if the move just made here ended one.
@@ -97,7 +97,7 @@ class Match:
 
     def present(self, seat: int | None, look: bool) -> Json:
         """A seat's compact view without its history."""
-        view = self.game.view(seat).without_history(compact=True, look=look)
+        view = self.game.view(seat).without_history(True, look, self._rules)
         view["history_from"] += self._events_before
         return view
 

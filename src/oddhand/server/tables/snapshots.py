@@ -13,6 +13,7 @@ Json = dict[str, Any]
 
 # In a patch, an object with this key is a new value, and not changes to the old one.
 REPLACE = "="
+_CONTAINERS = (dict, list)
 
 
 class Shown(NamedTuple):
@@ -28,13 +29,13 @@ def difference(old: Any, new: Any) -> Any:
     """The patch that turns one JSON value into another that differs: docs/protocol.md#changes."""
     if type(new) is dict:
         if type(old) is dict and old.keys() == new.keys() and REPLACE not in new:
-            return {
-                key: difference(was, value) if type(value) in (dict, list) else value
-                for key, value in new.items()
-                if (was := old[key]) is not value and was != value
-            }
+            patch = {}
+            for key, value in new.items():
+                if value != old[key]:
+                    patch[key] = difference(old[key], value) if type(value) in _CONTAINERS else value
+            return patch
         return {REPLACE: new}
-    if type(new) is list and type(old) is list and len(old) == len(new) and type(new[0]) in (dict, list):
+    if type(new) is list and type(old) is list and len(old) == len(new) and type(new[0]) in _CONTAINERS:
         return {index: difference(old[index], item) for index, item in enumerate(new) if item != old[index]}
     return new
 
