@@ -56,4 +56,9 @@ def each(members: int) -> Iterator[int]:
 
 def listed(members: int) -> list[int]:
     """The members in ascending order. For plain code only."""
-    return list(each(members))
+    found = []
+    while members:
+        bit = members & -members
+        found.append(bit.bit_length() - 1)
+        members ^= bit
+    return found

@@ -91,7 +91,7 @@ class Moves(NamedTuple):
     def listed(self, amounts: bool = True) -> list[int]:
         """For plain code only."""
         choices = self.first | self.second << WORD | self.third << 2 * WORD | self.fourth << 3 * WORD
-        return [*bits.each(choices), *range(self.start, self.stop if amounts else 0)]
+        return [*bits.listed(choices), *range(self.start, self.stop if amounts else 0)]
 
 
 NO_MOVES = Moves(0, 0, 0, 0, 0, 0)

@@ -6,6 +6,7 @@ lies within its place: an index in a pile or a row, and always 0 in a hand.
 
 import inspect
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import ClassVar, NamedTuple, Self, get_origin
 
 from oddhand.core import bits
@@ -321,9 +322,10 @@ class Pile(_Ordered):
     def _seen_by(self, seat: Seat) -> Self:
         twin = self._copy()
         # Cells above the top still hold cards that have left.
-        seen = self.size if self.viewers & viewer(seat) else 0
+        watcher = viewer(seat)
+        seen = self.size if self.viewers & watcher else 0
         twin.cells[seen:] = [NO_CARD] * (len(self.cells) - seen)
-        if self.peekers & viewer(seat):
+        if self.peekers & watcher:
             twin.cells[self.size - 1] = self.top()
         return twin
 
@@ -461,5 +463,11 @@ class Row(_Ordered):
 
     def _seen_by(self, seat: Seat) -> Self:
         twin, seen = self._copy(), self.seen_by(seat)
-        twin.cells = [card if seen >> slot & 1 else NO_CARD for slot, card in enumerate(self.cells)]
+        for slot in _slots_outside(seen, len(self.cells)):
+            twin.cells[slot] = NO_CARD
         return twin
+
+
+@lru_cache(maxsize=4096)
+def _slots_outside(slots: int, size: int) -> tuple[int, ...]:
+    return tuple(slot for slot in range(size) if not slots >> slot & 1)

@@ -188,16 +188,17 @@ class Schema:
         )
 
     def verb_of(self, phase: int, move: int) -> Verb:
-        return next(verb for verb in self.by_priority if self._owns(verb, phase, move))
+        for verb in self.by_priority:
+            if verb.first <= move < verb.first + verb.size:
+                during = verb.declaration.during
+                if during is None or self.phases[during] == phase:
+                    return verb
+        raise GameError(f"No move has the number {move}.")
 
     @cached_property
     def by_priority(self) -> list[Verb]:
         """A verb that borrows another's numbers during a phase comes before it."""
         return sorted(self.verbs.values(), key=lambda verb: verb.declaration.during is None)
-
-    def _owns(self, verb: Verb, phase: int, move: int) -> bool:
-        during = verb.declaration.during
-        return verb.first <= move < verb.stop and (during is None or self.phases[during] == phase)
 
     def _read(self, owner: type, name: str, value: Any) -> None:
         is_move, is_phase = hasattr(value, "declared_move"), hasattr(value, "declared_phase")

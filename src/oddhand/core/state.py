@@ -440,7 +440,9 @@ class CardGame:
         """The one filter for all that goes out: a copy without what the seat (or SPECTATOR) does not know."""
         cells, kinds = self.__dict__, self.schema.by_audience
         known: Self = object.__new__(self.schema.game)
-        known.__dict__ = seen = {name: cells[name] for name in kinds.public_values}
+        known.__dict__ = seen = dict(
+            zip(kinds.public_values, map(cells.get, kinds.public_values), strict=True)
+        )
         for name in kinds.public_lists:
             seen[name] = cells[name][:]
         for name in kinds.shared_places:

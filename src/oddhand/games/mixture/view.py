@@ -1,13 +1,15 @@
 """Mixture's own fields of a view, and its events. docs/views.md says what each holds."""
 
+from functools import lru_cache
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from oddhand.core.bits import listed
 from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
 from oddhand.games.mixture.pot import HAND_SIZE
 from oddhand.games.mixture.rules import FIRST, NOT_YET, SECOND, Mixture
-from oddhand.kit import SPECTATOR, Seat, count, each, has, lowest, names_of
+from oddhand.kit import SPECTATOR, Seat, count, has, lowest, names_of
 
 Step = Literal["first", "second", "exchange", "betting"]
 Status = Literal["in", "allin", "folded", "out"]
@@ -96,31 +98,35 @@ def describe(known: Mixture, seat: Seat, look: bool) -> Fields:
     hand_size = 2 if known.phase == FIRST or known.is_dealing else HAND_SIZE
     return {
         "step": _STEPS[known.phase],
-        "hand": names_of(each(hand)),
+        "hand": names_of(listed(hand)),
         "hand_sum": known.hand_value(hand),
-        "discarded": names_of(each(discarded)),
-        "hand_sizes": [hand_size * has(known.unfolded, other) for other in seats],
-        "status": [_status(known, other) for other in seats],
+        "discarded": names_of(listed(discarded)),
+        "hand_sizes": [hand_size * (known.unfolded >> other & 1) for other in seats],
+        "status": list(_statuses(known.players, known.dealt_in, known.unfolded, known.with_chips)),
         "pot": known.pot,
         "stake": known.stake,
         "circuit": min(known.circuit, known.circuits),
         "paid": known.paid[:],
         "wagers": known.wagers[:],
         "pass_counts": _once_made(known.pass_counts),
-        "play_bets": [known.play_bets[other] if has(known.playing, other) else None for other in seats],
-        "passed": [*each(known.passed)],
+        "play_bets": [known.play_bets[other] if known.playing >> other & 1 else None for other in seats],
+        "passed": listed(known.passed),
         "exchange_counts": _once_made(known.exchange_counts),
         "lone_threat": _lone_threat(known),
         "stock": known.stock.size,
     }
 
 
-def _status(known: Mixture, seat: Seat) -> Status:
-    if not has(known.dealt_in, seat):
-        return "out"
-    if not has(known.unfolded, seat):
-        return "folded"
-    return "in" if has(known.with_chips, seat) else "allin"
+@lru_cache(maxsize=1024)
+def _statuses(players: int, dealt_in: int, unfolded: int, with_chips: int) -> tuple[Status, ...]:
+    def status(seat: Seat) -> Status:
+        if not has(dealt_in, seat):
+            return "out"
+        if not has(unfolded, seat):
+            return "folded"
+        return "in" if has(with_chips, seat) else "allin"
+
+    return tuple(map(status, range(players)))
 
 
 def _once_made(counts: list[int]) -> list[int | None]:

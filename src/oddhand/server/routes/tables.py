@@ -160,6 +160,8 @@ async def _read(
         try:
             message = messages.parse(messages.SOCKET_MESSAGE, text)
             await dispatch.handle(table, connection, message, services.runner)
+            if isinstance(message, messages.Move):
+                continue  # It has waited for the disk.
         except Exception as error:
             connection.refuse(as_refusal(error), messages.id_in(text))
         # Queued messages arrive without a pause, and other tables need their turn.

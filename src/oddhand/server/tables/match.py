@@ -85,8 +85,8 @@ class Match:
 
     @property
     def mover(self) -> int:
-        assert self.game.to_move is not None
-        return self.game.to_move
+        assert self.on_turn >= 0
+        return self.on_turn
 
     def play(self, move: str) -> Played:
         number, seat, shuffles = self.number, self.mover, self._shuffles
@@ -130,18 +130,19 @@ class Match:
         return taken
 
     def _mark_position(self) -> None:
-        self._on_turn, self._shuffles = self.game.state.to_move, len(self.game.decks)
+        self.on_turn: int = self.game.state.to_move  # Below 0 once the game is over.
+        self._shuffles = len(self.game.decks)
         self._events, self._deals = len(self._history.logs[SPECTATOR]), len(self._history.deal_starts)
 
     def _note_move(self) -> None:
-        seat, events, deals = self._on_turn, self._events, self._deals
+        seat, events, deals = self.on_turn, self._events, self._deals
         self._mark_position()
         self.last_moves[seat] = self.number
         self.number += 1
         told = self._history.logs[SPECTATOR][events:]
         endings = [json.loads(event).get("ends") for event in told if '"ends"' in event]
         self.just_ended = "deal" if "deal" in endings else "trick" if "trick" in endings else None
-        if self.just_ended or self._on_turn != seat:
+        if self.just_ended or self.on_turn != seat:
             self.turn_began = self.number
         if self._deals > deals and not self.game.is_over:
             self._note_deal()

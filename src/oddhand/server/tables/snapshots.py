@@ -1,5 +1,7 @@
 """What goes out to browsers. A snapshot lists what is visible; it is never made by deleting secrets."""
 
+from itertools import compress
+from operator import ne
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddhand.server.tables.connection import Connection, encode, encode_with
@@ -19,7 +21,8 @@ _CONTAINERS = (dict, list)
 class Shown(NamedTuple):
     """A snapshot as a browser has it, apart from the events."""
 
-    snapshot: Json
+    table: Json
+    game: Json | None
     # Says whose history it holds. Under another, the events that the browser has are of no use.
     history: tuple[object, ...]
     events: int
@@ -30,9 +33,9 @@ def difference(old: Any, new: Any) -> Any:
     if type(new) is dict:
         if type(old) is dict and old.keys() == new.keys() and REPLACE not in new:
             patch = {}
-            for key, value in new.items():
-                if value != old[key]:
-                    patch[key] = difference(old[key], value) if type(value) in _CONTAINERS else value
+            for key in compress(new, map(ne, new.values(), map(old.get, new))):
+                value = new[key]
+                patch[key] = difference(old[key], value) if type(value) in _CONTAINERS else value
             return patch
         return {REPLACE: new}
     if type(new) is list and type(old) is list and len(old) == len(new) and type(new[0]) in _CONTAINERS:
@@ -91,6 +94,7 @@ class Snapshots:
             "next": state.next.model_dump(),
             "tally": [standing.model_dump() for standing in state.tally],
         }
+        self._solo = state.game is not None and state.game.solo
         self._common_game = self._public_game(state.game) if state.game else {}
 
     def send(self, table: "Table", connections: list[Connection]) -> None:
@@ -104,11 +108,15 @@ class Snapshots:
             if current and match:
                 if seat not in views:
                     views[seat] = match.present(seat, look)
-                game = {**self._common_game, **moving, **_options(table, current, match, member, seat)}
+                game = {
+                    **self._common_game,
+                    **moving,
+                    **_options(table, current, match, member, seat, self._solo),
+                }
                 game["view"] = views[seat]
-                shown = Shown({**snapshot, "game": game}, (match.identity, seat, look), match.events_told)
+                shown = Shown(snapshot, game, (match.identity, seat, look), match.events_told)
             else:
-                shown = Shown({**snapshot, "game": None}, (), 0)
+                shown = Shown(snapshot, None, (), 0)
             _send(connection, shown, match, seat, look)
             if member and (not settled or connection.last_chat_line is None):
                 _send_chat(connection, state)
@@ -173,21 +181,21 @@ def _position(table: "Table", match: Match) -> Json:
 
 
 def _options(
-    table: "Table", current: CurrentGame, match: Match, member: Member | None, seat: int | None
+    table: "Table", current: CurrentGame, match: Match, member: Member | None, seat: int | None, solo: bool
 ) -> Json:
     playing = seat is not None and not (current.paused or current.seats[seat].stand_in)
-    can_move = playing and not current.over and match.game.to_move == seat and not table.clocks.hold
+    can_move = playing and not current.over and match.on_turn == seat and not table.clocks.hold
     return {
         "can_move": can_move,
         "can_hint": can_move and hints_allowed(table.state, current),
-        "can_undo": playing and may_undo(current, match, member),
+        "can_undo": playing and solo and may_undo(current, match, member),
         # Big screens and visitors follow the host to the lobby.
         "at_result": (member.id if member else table.state.host) in current.at_result,
     }
 
 
 def _send(connection: Connection, shown: Shown, match: Match | None, seat: int | None, look: bool) -> None:
-    before, game = connection.shown, shown.snapshot["game"]
+    before, game = connection.shown, shown.game
     first = game["view"]["history_from"] if game else 0
     if before and (before.history != shown.history or before.events < first):
         before = None
@@ -202,16 +210,19 @@ def _send(connection: Connection, shown: Shown, match: Match | None, seat: int |
     if connection.wants_changes:
         frame["serial"], connection.shown = connection.serial + 1, shown
     if before:
-        frame["patch"] = difference(before.snapshot, shown.snapshot)
-        if not (frame["patch"] or history):
+        frame["patch"] = patch = {} if before.table is shown.table else difference(before.table, shown.table)
+        if game and (in_game := difference(before.game, game)):
+            patch["game"] = in_game
+        if not (patch or history):
             return
         connection.send(encode_with(frame, **history, **sentences))
     elif game:
-        view = encode_with(game["view"], **history)
-        whole_game = encode_with(_without(game, "view"), view=view, **sentences)
-        connection.send(encode_with({**frame, **_without(shown.snapshot, "game")}, game=whole_game))
+        rest = game.copy()
+        view = encode_with(rest.pop("view"), **history)
+        whole_game = encode_with(rest, view=view, **sentences)
+        connection.send(encode_with({**frame, **shown.table}, game=whole_game))
     else:
-        connection.send(encode({**frame, **shown.snapshot}))
+        connection.send(encode({**frame, **shown.table, "game": None}))
     connection.serial += 1
 
 
@@ -220,9 +231,3 @@ def _send_chat(connection: Connection, state: TableState) -> None:
     if connection.last_chat_line != last:
         connection.last_chat_line = last
         connection.send(encode({"type": "chat", "lines": [line.model_dump() for line in state.chat]}))
-
-
-def _without(fields: Json, key: str) -> Json:
-    rest = fields.copy()
-    del rest[key]
-    return rest

@@ -146,7 +146,10 @@ class TableState(BaseModel):
 
     def known_as(self, person: str) -> Member | None:
         """This person's membership, even if they have left."""
-        return next((member for member in self.members if member.person == person), None)
+        for member in self.members:
+            if member.person == person:
+                return member
+        return None
 
     def is_playing(self, member: Member) -> bool:
         return self.running is not None and self.running.seat_of(member) is not None
