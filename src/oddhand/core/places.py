@@ -57,7 +57,8 @@ class Place:
     _lists: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
-        own = (name for name, hint in inspect.get_annotations(cls).items() if get_origin(hint) in (list,))
+        hints: dict[str, object] = inspect.get_annotations(cls)
+        own = (name for name, hint in hints.items() if get_origin(hint) is list)
         cls._lists = (*cls._lists, *own)
 
     def __init__(self, capacity: int, players: int, owner: Seat) -> None:
