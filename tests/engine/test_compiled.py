@@ -7,17 +7,23 @@ from pathlib import Path
 
 import pytest
 
-from oddhand.games import GAMES
+from oddhand.check import compare_compiled, step_packed
+from oddhand.games import GAMES, settle
 from oddhand.games.angel import scoring
 from oddhand.jit.cache import fingerprint
 from oddhand.lab import simulate
 from tests.support.games import SETTINGS, setting_id
-from tests.support.kernels import compare_plain_and_compiled, packed_step
 
 ROOT = Path(__file__).parents[2]
+EVERY_SETTING = """
+from oddhand.check import compare_compiled
+from oddhand.games import settle
+from tests.support.games import SETTINGS
+print(sum(compare_compiled(settle(*setting), key) for setting in SETTINGS for key in range(6)))
+"""
 SMALL_KERNEL = """
 from oddhand.core import bits
-from oddhand.games import GAMES
+from oddhand.games import GAMES, settle
 from oddhand.jit.compiling import compiled
 from oddhand.jit.packing import pack
 
@@ -46,11 +52,11 @@ def python(*arguments, folder=ROOT, **variables):
 
 @pytest.mark.parametrize("setting", SETTINGS, ids=setting_id)
 def test_plain_and_compiled_play_agree(setting):
-    assert compare_plain_and_compiled(setting, games=6) > 0
+    assert sum(compare_compiled(settle(*setting), key) for key in range(6)) > 0
 
 
 def test_they_agree_with_bounds_checks_on():
-    assert int(python("-m", "tests.support.kernels", NUMBA_BOUNDSCHECK="1")[0]) > 5000
+    assert int(python("-c", EVERY_SETTING, NUMBA_BOUNDSCHECK="1")[0]) > 5000
 
 
 def test_games_cached_by_separate_processes_load_into_one(tmp_path):
@@ -96,12 +102,45 @@ def test_kernels_run_when_the_cache_has_no_room(tmp_path):
 
 def test_a_change_in_a_callee_changes_only_its_games_fingerprint(monkeypatch):
     def fingerprints():
-        return [fingerprint.__wrapped__(packed_step, GAMES[name].state) for name in ("angel", "mixture")]
+        return [fingerprint.__wrapped__(step_packed, GAMES[name].state) for name in ("angel", "mixture")]
 
     angel, mixture = fingerprints()
     monkeypatch.setattr(scoring, "STRAIGHT_FLUSH", 5)
     assert fingerprints()[0] != angel
     assert fingerprints()[1] == mixture
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("1, 23", "12, 3"), ("np.int64(5)", "np.int64(6)"), ("A + B", "A - B"), ("= 7", "= 8"), ("= 9", "= 10")],
+)
+def test_a_change_to_any_constant_or_helper_package_is_never_run_from_the_cache(tmp_path, old, new):
+    tables = "import numpy as np\nA, B = 1, 23\nC = np.int64(5)\nNESTED = (np.zeros(4000, int),)\n"
+    tables += "NESTED[0][2000] = 7\nBONUS = 9\ndef total():\n    return 100 * A + B + C\n"
+    script = """
+import tables
+from oddhand import games
+from oddhand.games.angel import Angel
+from oddhand.jit.cache import fingerprint
+class Variant(Angel):
+    bonus = tables.BONUS
+def kernel(state):
+    return tables.total() + tables.NESTED[0][2000] + state.bonus
+print(fingerprint(kernel, games.load(Variant).state))
+"""
+
+    def fingerprint_with(text):
+        (tmp_path / "tables.py").write_text(text)
+        return python("-B", "-c", script, folder=tmp_path)
+
+    assert fingerprint_with(tables) == fingerprint_with(tables) != fingerprint_with(tables.replace(old, new))
+
+
+def test_with_compiling_switched_off_the_same_games_are_played():
+    script = (
+        "from oddhand import lab; print(lab.simulate('mixture', games=9, seed=1, workers=1)['mean_scores'])"
+    )
+    assert python("-c", script, NUMBA_DISABLE_JIT="1") == python("-c", script)
 
 
 @pytest.mark.parametrize(

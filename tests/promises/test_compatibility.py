@@ -21,13 +21,16 @@ FIXTURES = Path(__file__).parent / "fixtures"
 SNAPSHOT = FIXTURES / "surface.txt"
 MODULES = {
     "oddhand": "oddhand",
+    "oddhand.kit": "oddhand",
     "oddhand.lab": "oddhand",
     "oddhand.batch": "oddhand",
     "oddhand.pettingzoo": "pettingzoo",
     "oddhand.openspiel": "pyspiel",
 }
 # Reachable, but documented as oddhand's own.
-INTERNAL = {"Game.moves", "Game.decks", "View.events_from", "View.to_json"}
+INTERNAL = {"Game.moves", "Game.decks", "View.events_from", "View.to_json", "View.memories_from"}
+_ENGINES = "moves is_legal amounts random_move begin_deal shuffle_by_key shuffled apply blank legal_moves copy seen_by"
+INTERNAL |= {f"CardGame.{name}" for name in _ENGINES.split()}
 
 
 def facts_of_function(name, function):
@@ -43,6 +46,9 @@ def facts_of_module(path):
     module = importlib.import_module(path)
     for name in module.__all__:
         thing = getattr(module, name)
+        if not inspect.isclass(thing) and not inspect.isfunction(thing):
+            yield f"{path} {name}"
+            continue
         if not inspect.isclass(thing):
             yield from facts_of_function(f"{path} {name}", thing)
             continue

@@ -136,3 +136,10 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
 def test_bad_parameters_are_named(name, message):
     with pytest.raises(oddhand.OddhandError, match=message):
         pyspiel.load_game(f"oddhand_{name}")
+
+
+def test_a_player_has_no_legal_action_at_a_chance_node():
+    state = pyspiel.load_game("oddhand_basketball").new_initial_state().child(0)
+    assert (state.legal_actions(0), state.legal_actions_mask(0)) == ([], [0] * 31)
+    assert state.legal_actions() == list(range(52))
+    assert state.legal_actions_mask() == [1] * 52

@@ -127,3 +127,13 @@ def test_a_copy_plays_on_by_itself(duplicate):
     assert table.record()["moves"] == []
     table.step(0)
     assert table.record() == twin.record()
+
+
+def test_a_resumed_game_pays_only_the_points_that_follow():
+    game = oddhand.new("basketball", seed=1, rules={"deals": 2})
+    while not any(game.scores):
+        game.play(game.legal_moves()[0])
+    table = oddhand.pettingzoo.env("basketball", rules={"deals": 2}, reward="score")
+    table.reset(options={"record": game.record()})
+    table.step(table.action_of("draw"))
+    assert set(table.rewards.values()) == {0}
