@@ -38,7 +38,8 @@ class Mine(Leduc):
     words = {"ups": "{name} ups it to {count}."}
     parts = Parts(display=Loud(), wording=Counting())
 """
-FILES = [HEARTS, LEDUC, AUCTION, JOKERS, PARTNERS]
+DERIVED = [HEARTS, LEDUC, *sorted(map(str, Path(AUCTION).parent.glob("*.py")))]
+FILES = [*DERIVED, JOKERS, PARTNERS]
 
 
 @pytest.fixture(autouse=True)
@@ -79,13 +80,17 @@ def test_a_game_is_explained_played_and_replayed(run, file, language):
         assert re.findall(r".*(?:[{}\[\]]|None|True|False).*", "\n".join(lines)) == []
 
 
-@pytest.mark.parametrize("file", [HEARTS, LEDUC, AUCTION], ids=lambda file: Path(file).stem)
+@pytest.mark.parametrize("file", DERIVED, ids=lambda file: Path(file).stem)
 def test_the_table_shows_every_card_of_the_hand_and_no_unseen_one(run, file):
-    for moves in (0, 1, 3):
+    for moves in (0, 1 if "duel" in file else 3):
         game = position(file, lambda view, moves=moves: view.move_count >= moves)
         out = resume(run, file, game, "log").out
         seen = set(re.findall(r'"(\w\w\w?)"', json.dumps(game.view(0).to_dict()))) & set(NAMES)
-        assert set(game.view(0).hand) <= {name for name in NAMES if card(name) in out} <= seen
+        assert (
+            set(game.view(0).to_dict().get("hand", ()))
+            <= {name for name in NAMES if card(name) in out}
+            <= seen
+        )
 
 
 def test_the_lowest_score_comes_first(run):

@@ -43,7 +43,7 @@ def test_a_game_is_played_to_its_end_with_a_sheet_for_each_deal(run, options):
 def test_the_guided_deal_is_one_deal_with_tips_that_fit_a_keyboard(run, name):
     ran, game = play_out(run, f"{name} --guided", encoding="cp437")
     assert game.view(0).deal == 1
-    assert ran.said.count(oddhand.words.say(f"{name}.guide.goal")) == 1
+    assert ran.said.count(oddhand.words.say(f"{name}.guide.goal", **game.rules)) == 1
     assert "Type " in ran.out.partition("play --resume")[2] and "Press" not in ran.out
     assert ran.out.isascii()
 

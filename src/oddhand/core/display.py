@@ -28,7 +28,7 @@ _IN_EVERY_VIEW = re.compile(
     "game|seat|players|rules|dealer|deal|to_move|is_over|scores|winners|move_count|legal_moves|ranges|history.*"
 )
 _IN_EVERY_RESULT = ("type", "move", "ends", "deal", "change", "scores", "void", "table")
-# A longer pile shows only its top card, and more face-down cards than this are counted.
+# A pile of more cards shows only its top one.
 _MOST_SPREAD = 5
 
 
@@ -76,8 +76,8 @@ class DefaultDisplay(Display):
         yield _seats(scene, columns, scene.ranked(result["change"]), marks_dealer=False)
         for place in scene.view["layout"]["places"] if table else ():
             names = [] if place["per_seat"] else _names(place, result["table"][place["name"]])
-            if 0 < len(names) <= _MOST_SPREAD and any(names):
-                yield f"{_label(scene, place)}: {_inline(names)}"
+            if any(names) and not _is_stack(scene, place):
+                yield f"{_label(scene, place)}: {_inline(names, is_whole=True)}"
         if result.get("void") or entry(f"{scene.spec.name}.event.result"):
             yield scene.write(*default_sentences(scene.spec, result, earlier))
         else:
@@ -136,6 +136,12 @@ def _is_own(scene: Scene, place: Field) -> bool:
     return scene.seat is not None and place["per_seat"] and is_held and not place["face_down"]
 
 
+def _is_stack(scene: Scene, place: Field) -> bool:
+    """Whether only its top shows. A pile that can hold just a few cards, as a poker board, is spread."""
+    most = scene.spec.state.schema.fields[place["name"]].size or 0
+    return bool(place["face_down"] or (place["kind"] == "pile" and most > _MOST_SPREAD))
+
+
 def _seats(
     scene: Scene, columns: Mapping[str, Sequence[object]], order: Sequence[int], marks_dealer: bool = True
 ) -> Grid:
@@ -161,6 +167,8 @@ def _columns(
             column: Sequence[object] = won
         elif is_sheet:
             column = [_inline(names, is_whole=True) if any(names) else "" for names in held]
+        elif place["kind"] == "row":
+            column = [_row_line(row, seat == scene.seat) for seat, row in enumerate(table[place["name"]])]
         else:
             column = [_held(scene, place, seat, names) for seat, names in enumerate(held)]
         columns[_label(scene, place)] = column
@@ -185,8 +193,7 @@ def _centre(scene: Scene) -> Iterator[BigCard | None]:
             continue
         cards = view[place["name"]]
         shown = _spread(place, cards)
-        is_stacked = place["face_down"] or not any(_names(place, cards)) or place["kind"] == "pile"
-        if place["kind"] != "row" and is_stacked and len(cards) > (_MOST_SPREAD if all(cards) else 1):
+        if cards and place["kind"] != "row" and (_is_stack(scene, place) or not all(cards)):
             shown = [BigCard(None if place["face_down"] else cards[-1], len(cards))]
         if first := next(filter(None, shown), None):
             yield None
@@ -217,12 +224,19 @@ def _names(place: Field, cards: Sequence[Any]) -> list[str | None]:
 
 def _held(scene: Scene, place: Field, seat: int, names: Sequence[str | None]) -> object:
     """A seat's cards in one place, or only their number if they are hidden or drawn large below."""
-    if place["kind"] == "row":
-        return " ".join(f"{card(name) if name else FACE_DOWN:>3}" for name in names)
     is_drawn = seat == scene.seat and _is_own(scene, place)
     if place["face_down"] or is_drawn or (place["seen"] != "public" and not any(names)):
         return len(names)
     return _inline(names, is_whole=place["kind"] == "hand")
+
+
+def _row_line(slots: Sequence[Any], is_own: bool) -> str:
+    """One's own row is given as the others see it, since it is also drawn large."""
+
+    def face(slot: Any) -> str:
+        return card(slot["card"]) if slot["card"] and (slot["face_up"] or not is_own) else FACE_DOWN
+
+    return " ".join(f"{face(slot) if slot else '':>3}" for slot in slots).rstrip()
 
 
 def _inline(names: Sequence[str | None], is_whole: bool = False) -> str:

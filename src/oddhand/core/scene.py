@@ -138,8 +138,10 @@ class Display(Protocol):
 def write(value: Value, names: Sequence[str] = (), viewer: int | None = None) -> Any:
     """A sentence, or one of its values, as the terminal shows it."""
     match value:
-        case int() | str():
+        case int() | float() | str():
             return value
+        case None:
+            return "-"
         case CardName(name, subject, special):
             if name in JOKER_NAMES:
                 return f"{name} ({say('terminal.joker').lower()})"

@@ -35,7 +35,7 @@ class SeatName:
 
 
 # A list of cards or seats is joined with "and", and any other list with commas.
-Value: TypeAlias = "int | str | CardName | SeatName | Sentence | Sequence[Value]"
+Value: TypeAlias = "int | float | str | CardName | SeatName | Sentence | Sequence[Value] | None"
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,7 @@ def default_sentences(spec: GameSpec, event: Event, earlier: Sequence[Event]) ->
         yield from _card_movement(spec, event, earlier)
     elif kind == "reveal":
         if "cards" in event:
-            owner, place = event["source"]["seat"], values["source"]
-            shown = [CardName(name, subject=True) for name in event["cards"]]
-            yield about("event.reveal", owner, cards=shown) if owner is not None else _laid(place, shown)
+            yield _revealed(event, values["source"])
     elif kind in ("deal", "shuffle", "trick"):
         yield Sentence(f"event.{kind}", {name: values[name] for name in ("deal", "name") if name in values})
     elif kind == "result":
@@ -211,6 +209,8 @@ def _move(spec: GameSpec, event: Event, verb: Verb, values: dict[str, Value]) ->
         kind, what = "card", what or _cards_of({"count": event.get("count", 1)})
     else:
         kind = "number" if verb.kind == "amount" else verb.kind
+    if kind == "slot" and what:
+        what = sentence("event.slot", slot=what)
     details = {name: value for name, value in values.items() if name not in ("count", verb.parameter)}
     key = f"event.verb.{verb.text}.{kind}"
     if key in catalogue("en") and (what is not None or kind == "none"):
@@ -238,6 +238,15 @@ def _card_movement(spec: GameSpec, event: Event, earlier: Sequence[Event]) -> It
         yield about("event.cards.get", taker, cards=_cards_of(event))
     else:
         yield about("event.cards.take", taker, cards=_cards_of(event), place=source)
+
+
+def _revealed(event: Event, place: Value) -> Sentence:
+    shown: list[Value] = [CardName(name, subject=True) for name in event["cards"]]
+    if len(event.get("slots", ())) == len(shown):
+        pairs = zip(shown, event["slots"], strict=True)
+        shown = [sentence("event.in_slot", card=card, slot=slot) for card, slot in pairs]
+    owner = event["source"]["seat"]
+    return _laid(place, shown) if owner is None else about("event.reveal", owner, cards=shown)
 
 
 def _cards_of(event: Event, subject: bool = False) -> Value:
@@ -270,7 +279,9 @@ def _as_subject(value: Value) -> Value:
 
 def _plain(value: Value) -> object:
     """Ready for JSON, with nothing that the page does not need."""
-    if isinstance(value, (int, str)):
+    if value is None:
+        return "-"
+    if isinstance(value, (int, float, str)):
         return value
     if isinstance(value, Sentence):
         return {"key": value.key, "values": {name: _plain(item) for name, item in value.values.items()}}

@@ -35,7 +35,7 @@ _ASCII = str.maketrans(
 )
 _COLOURS = {r"\w+[♦♥]|\bRJ\b": "red on bright_white", r"\w+[♣♠]|\bBJ\b": "black on bright_white"}
 _BACK = "blue"
-_NUMBER = re.compile(r"[+-]?\d+")
+_NUMBER = re.compile(r"([+-]?\d+)?")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Home, erase the screen, erase the scrollback.
 _WIPE = "\x1b[H\x1b[2J\x1b[3J"
