@@ -22,6 +22,8 @@ app.callback(
     help="Ten-card basketball, Mixture and Angel. Without a command, opens the table in your browser.",
 )(serve.serve)
 app.command("serve")(serve.serve)
+app.command("backup")(serve.backup)
+app.command("restore")(serve.restore)
 app.command("play")(play.play)
 app.command("rules")(rules.rules)
 app.command("score")(rules.score)

@@ -1,4 +1,4 @@
-"""`oddhand` and `oddhand serve`: the table in the browser."""
+"""`oddhand` and `oddhand serve`: the table in the browser. `backup` and `restore`: its database."""
 
 import io
 import threading
@@ -65,7 +65,8 @@ def serve(
             raise OddhandError(f"Options go after the command: oddhand {context.invoked_subcommand} --option")
         return
     # Loaded here so that the other commands start without the web stack.
-    from oddhand.server.launch import AlreadyRunning, run
+    from oddhand.server.data_folder import AlreadyRunning
+    from oddhand.server.launch import run
 
     opens_browser = context.parent is None
 
@@ -96,6 +97,34 @@ def serve(
             raise
         print(say("serve.already", url=running.url))
         webbrowser.open(running.url)
+
+
+def backup(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="A new file, or a folder.", show_default="a dated file here"),
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Copy the browser's tables and games to one file. The server may be running."""
+    from oddhand.server import data_folder
+
+    target, contents = data_folder.back_up(data_folder.chosen(data), file)
+    print(say("serve.backed_up", file=target, **contents._asdict()))
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup, or another data folder.")],
+    data: Data = None,
+) -> None:
+    """Put a backup in place. What was there is kept."""
+    from oddhand.server import data_folder
+
+    folder = data_folder.chosen(data)
+    contents, earlier = data_folder.restore(file, folder)
+    print(say("serve.restored", folder=folder, **contents._asdict()))
+    if earlier:
+        print(say("serve.set_aside", folder=earlier))
 
 
 def _announce(site: "Site", folder: Path, *, wanted_sharing: bool) -> None:

@@ -1,38 +1,35 @@
 """Starting the server: its data folder, its port and uvicorn."""
 
+import asyncio
 import errno
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 import uvicorn
-from filelock import FileLock, Timeout
-from platformdirs import user_data_path
 
 from oddhand.core.errors import OddhandError
 from oddhand.games import Setting
+from oddhand.server import data_folder
 from oddhand.server.addresses import Site, checked_public_url, site_for
 from oddhand.server.limits import MESSAGE_BYTES, Limits
 from oddhand.server.routes import create_app
 from oddhand.server.routes.requests import Services
 from oddhand.server.storage import Database
 from oddhand.server.tables.connection import Socket
+from oddhand.words import say
+
+T = TypeVar("T")
 
 # Tried in order. Links and a browser's storage depend on the port, so the same one is best. 0 is any free.
 USUAL_PORTS = (*range(8410, 8420), 0)
 UNREAD_MILLISECONDS = 60_000
-
-
-class AlreadyRunning(OddhandError):
-    def __init__(self, folder: Path, url: str) -> None:
-        super().__init__(
-            f"Another oddhand is using {folder}{f', at {url}' if url else ''}. "
-            "Stop it first, or choose another folder with --data."
-        )
-        self.url = url
+# Windows' ERROR_NETNAME_DELETED, ERROR_SEM_TIMEOUT and ERROR_CONNECTION_ABORTED.
+PEER_GONE = (64, 121, 1236)
 
 
 def run(
@@ -48,18 +45,20 @@ def run(
     """Serves until interrupted."""
     limits = Limits.from_environment()
     public_url = checked_public_url(public_url) if public_url is not None else None
-    folder = data.expanduser() if data else user_data_path("oddhand", appauthor=False)
-    with (
-        _sole_use(folder) as url_file,
-        closing(Database(folder / "oddhand.sqlite3")) as database,
-        _listen(host, port) as listener,
-    ):
+    folder = data_folder.chosen(data)
+    with ExitStack() as stack:
+        url_file = stack.enter_context(data_folder.sole_use(folder))
+        if aside := data_folder.set_aside_stale_log(folder):
+            print(say("serve.stale_log", folder=aside), file=sys.stderr)
+        database = stack.enter_context(closing(Database(folder / data_folder.DATABASE)))
+        listener = stack.enter_context(_listen(host, port))
         site = site_for(host, listener.getsockname()[1], public_url, share=share)
         with suppress(OSError):
             url_file.write_text(site.own_url, encoding="utf-8")
         allow_open_files(int(limits.connections))
         config = uvicorn.Config(
             create_app(Services(database, site, limits, house)),
+            loop=f"{__name__}:windows_loop" if sys.platform == "win32" else "auto",
             ws=Socket,
             ws_max_size=MESSAGE_BYTES,
             # Our own heartbeat does the pings' work, and the page can see it.
@@ -77,32 +76,50 @@ def run(
         )
         # Beside a thread that is replaying a game, the loop waits this long after every system call.
         sys.setswitchinterval(0.0005)
+        server = uvicorn.Server(config)
+        _stop_cleanly_on_signals(server)
         on_ready(site, folder)
-        # uvicorn raises the signal again after shutting down, and the database is still to be closed then.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        server.run([listener])
 
 
-@contextmanager
-def _sole_use(folder: Path) -> Iterator[Path]:
-    """Two servers would each believe their own copy of a table. Yields the file for this one's URL."""
-    lock, url_file = FileLock(folder / "oddhand.lock"), folder / "oddhand.url"
-    try:
-        # The database shows every hidden card.
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock.acquire(timeout=0)
-    except Timeout as error:
-        url = url_file.read_text(encoding="utf-8", errors="replace") if url_file.is_file() else ""
-        raise AlreadyRunning(folder, url) from error
-    except OSError as error:
-        raise OddhandError(
-            f"Cannot keep games in {folder}: {error.strerror}. Choose another with --data."
-        ) from error
-    try:
-        yield url_file
-    finally:
-        lock.release()
+def _stop_cleanly_on_signals(server: uvicorn.Server) -> None:
+    """Also after uvicorn has stopped: it raises its signals again, while the database is still open."""
+
+    def stop(*_: object) -> None:
+        server.should_exit = True
+
+    # Closing the terminal sends SIGHUP, or SIGBREAK on Windows. Under nohup it is to be ignored.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, stop)
+
+
+if sys.platform == "win32":
+
+    class _Proactor(asyncio.IocpProactor):
+        def accept(self, listener: socket.socket) -> Any:
+            return asyncio.ensure_future(next_connection(super().accept, listener))
+
+    def windows_loop() -> asyncio.AbstractEventLoop:
+        def report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+            error = context.get("exception")
+            if not (isinstance(error, ConnectionError) or getattr(error, "winerror", 0) in PEER_GONE):
+                loop.default_exception_handler(context)
+
+        loop = asyncio.ProactorEventLoop(_Proactor())
+        loop.set_exception_handler(report)
+        return loop
+
+
+async def next_connection(accept: Callable[[socket.socket], Awaitable[T]], listener: socket.socket) -> T:
+    """On Windows, asyncio closes the listener for good if a peer drops during an accept (CPython 93821)."""
+    while True:
+        try:
+            return await accept(listener)
+        except OSError:
+            if listener.fileno() == -1:
+                raise
+            await asyncio.sleep(0.02)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -11,6 +12,7 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from oddhand.core.errors import OddhandError
 from oddhand.server.identity import Sender, digest
@@ -134,7 +136,7 @@ def _checked_version(path: Path, newest: int) -> int:
             raise OddhandError(_damaged(path, "it is empty or missing, but its -wal file is not"))
         return 0
     # Read-only, because closing a connection that can write copies the log into the file.
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+    with closing(read_only(path)) as connection:
         (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
         (owner,) = connection.execute("PRAGMA application_id").fetchone()
         (version,) = connection.execute("PRAGMA user_version").fetchone()
@@ -151,6 +153,13 @@ def _checked_version(path: Path, newest: int) -> int:
     return int(version)
 
 
+def read_only(path: Path, *, alone: bool = False) -> sqlite3.Connection:
+    """With `alone`, the file is read without its log or locks."""
+    # Path.as_uri would make a Windows share's server the URI's authority, which SQLite refuses.
+    name = quote(os.fsencode(path.resolve()), safe="")
+    return sqlite3.connect(f"file:{name}?mode=ro&immutable={alone:d}", uri=True)
+
+
 def _has_content(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
 
@@ -158,7 +167,7 @@ def _has_content(path: Path) -> bool:
 def _damaged(path: object, cause: object) -> str:
     return (
         f"The database {path} is damaged ({cause}) and has been left as it is. "
-        "Restore a backup, move it away to start afresh, or choose another folder with --data."
+        "Use `oddhand restore BACKUP`, move it away to start afresh, or choose another folder with --data."
     )
 
 
@@ -173,6 +182,14 @@ def is_damage(error: sqlite3.Error) -> bool:
 def explain(error: sqlite3.Error, path: object) -> str:
     if is_damage(error):
         return _damaged(path, error)
+    name = getattr(error, "sqlite_errorname", "")
+    if any(part in name for part in ("LOCK", "BUSY", "SHMOPEN", "SHMMAP", "PROTOCOL")):
+        return (
+            f"The database {path} cannot be locked ({error}). Another program has it open, or it is on a "
+            "network disk: close that program, or choose a folder on a local disk with --data."
+        )
+    if _primary_code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        return f"The database {path} cannot be written ({error}). Choose a writable folder with --data."
     if _primary_code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return (
             f"The disk that holds {path} is full or failing ({error}). "
