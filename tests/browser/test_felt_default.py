@@ -10,12 +10,16 @@ from playwright.sync_api import expect
 import oddhand
 from oddhand import games, words
 from tests.browser.test_felt_telling import WORDS_OF
+from tests.support import examples
 from tests.support.examples import DECLARED, EXAMPLES, ROOT, VARIANTS
 from tests.support.felt import NAMES, SMALL_PHONE, Bench, faults_on_any_screen, frame_of
 from tests.support.server import Server
 
+installed_examples = examples.installed_examples
+
 FILES = [*EXAMPLES.values(), *VARIANTS.values(), *DECLARED.values(), ROOT / "tests/support/medley.py"]
-TABLES = [("hearts", 4), ("leduc", 2), ("auction", 4), ("medley", 3)]
+TABLES = [("hearts", 4), ("leduc", 2), ("auction", 4), ("contract_whist", 4), ("crazy_eights", 4)]
+TABLES += [("draw_poker", 3), ("golf", 3), ("medley", 3)]
 
 # Presses whatever changes the move in the making, and gathers every move that comes on offer.
 MOVES_ON_OFFER = """() => {
@@ -100,15 +104,14 @@ def test_every_legal_move_can_be_made_or_hinted_and_no_other(visit, server, name
             assert bench.felt.locator("[data-hinted][data-move]").first.get_attribute("data-move") == move
 
 
-@pytest.mark.parametrize(("name", "players"), TABLES[:2])
+@pytest.mark.parametrize(("name", "players"), TABLES[:-1])
 def test_the_table_fits_every_screen_and_has_no_barriers(visit, server, name, players):
     visitor = visit(server.url, **SMALL_PHONE, locale="ru-RU")
     bench = Bench(visitor.page)
     for game in samples(name, players):
-        for seat in (None, game.to_move):
-            bench.mount(game, seat)
-            assert faults_on_any_screen(bench.page) == [], (game.move_count, seat)
+        assert faults_on_any_screen(bench.mount(game, game.to_move).page) == [], game.move_count
     assert visitor.barriers() == []
+    assert faults_on_any_screen(bench.mount(game, None).page) == []
 
 
 @pytest.mark.parametrize("locale", ["en-GB", "ru-RU"])
@@ -144,18 +147,43 @@ def test_the_sheet_knows_who_wins(visit, server):
     expect(bench.mount(auction, None).felt.locator("h2")).to_have_text(f"{one} and {other} win")
 
 
-@pytest.mark.parametrize("name", ["hearts", "leduc"])
-def test_a_game_is_played_by_touch_with_a_hint_and_then_replayed(visit, server, name):
-    me = visit(server.url, **SMALL_PHONE)
-    me.play_bots(name)
-    me.press("page.hint")
-    me.outlast_job()
-    assert faults_on_any_screen(me.page) == []
+def play_by_touch(me):
     while me.next_state() != "over":
         made = me.moves_made()
         me.felt.locator("[data-move]").last.tap()
         me.control("felt.confirm").tap()
         me.wait_past(made)
+
+
+def test_games_installed_from_a_wheel_are_played_to_their_end(
+    visit, tmp_path, monkeypatch, installed_examples
+):
+    monkeypatch.setenv("PYTHONPATH", installed_examples["PYTHONPATH"])
+    with Server(tmp_path) as server:
+        me = visit(server.url, **SMALL_PHONE)
+        expect(me.page.locator(".tile strong").last).to_have_text("Leduc poker")
+        for name in ("hearts", "leduc"):
+            me.page.goto(server.url)
+            me.play_bots(name)
+            play_by_touch(me)
+            me.press("page.panel")
+            expect(me.log.locator(".own").first).to_contain_text("You")
+        me.page.goto("about:blank")
+    monkeypatch.delenv("PYTHONPATH")
+    with Server(tmp_path, port=server.port):
+        me.page.goto(f"{server.url}#/past")
+        me.page.get_by_role("link", name="hearts (not installed)").click()
+        me.sees("page.error.no_game")
+
+
+def test_a_game_from_a_file_has_hints_a_review_and_a_replay(visit, server):
+    me = visit(server.url, **SMALL_PHONE)
+    me.play_bots("leduc")
+    me.press("page.hint")
+    me.outlast_job()
+    expect(me.felt.locator("[data-hinted]")).to_have_count(1)
+    assert faults_on_any_screen(me.page) == []
+    play_by_touch(me)
     me.press("page.review")
     me.outlast_job()
     expect(me.page.locator(".chart")).to_be_visible()

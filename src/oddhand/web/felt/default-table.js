@@ -109,11 +109,15 @@ function arrange(scene, upright) {
       scale: hasTrick && place.kind !== "trick" ? LESSER : 1,
       titled: place.kind !== "trick",
     }));
-  const centre = packed(parts, WIDEST_CENTRE);
-  const laid = [...seats, centre]
-    .flat(2)
-    .map(({ place, spread }) => /** @type {[Place, Spread]} */ ([place, spread]));
-  return { places, seats, centre, values, choices: new Choices(scene, targetsOf(view, laid)) };
+  const laid = [...seats.flat(2), ...parts].map(
+    ({ place, spread }) => /** @type {[Place, Spread]} */ ([place, spread]),
+  );
+  const choices = new Choices(scene, targetsOf(view, laid));
+  // Shared cards that are to be pressed take the room of a trick that has not begun.
+  const arePressed = parts.some(({ place }) => place.cells.some(({ id }) => choices.action(id)));
+  const inUse = parts.filter(({ place }) => place.kind !== "trick" || place.cells.length > 0);
+  const centre = packed(arePressed ? inUse.map((part) => ({ ...part, scale: 1 })) : parts, WIDEST_CENTRE);
+  return { places, seats, centre, values, choices };
 }
 
 /**
@@ -145,6 +149,7 @@ function roomOf(rows) {
     ),
     down: sum(rows.map((row) => Math.max(...row.map(({ spread, scale }) => spread.down * scale)))),
     textAcross: Math.max(0, ...titles) * TITLE,
+    textBeside: (Math.max(1, ...titles) - 1) * (TITLE / 2),
     textDown: sum(titles.map((count) => (count ? LINE + 0.3 : 0.3))),
   };
 }
@@ -158,15 +163,16 @@ function roomOf(rows) {
 function shapeOf({ view }, { places, seats, centre, values }, controls) {
   const rivals = seats.filter((_, seat) => seat !== view.seat).map(roomOf);
   const most = (/** @type {keyof import("./types.js").Room} */ size) =>
-    Math.max(...rivals.map((room) => room[size]));
+    Math.max(...rivals.map((room) => room[size] ?? 0));
   const [hand, middle] = [roomOf(seats[view.seat ?? 0]), roomOf(centre)];
   const lines = Math.max(...seats.map((_, seat) => seatValues(view, places, seat).length));
   const ownLines = Math.ceil(seatValues(view, places, view.seat ?? 0).length / 2);
   return {
     seat: {
       across: most("across"),
+      textBeside: most("textBeside"),
       down: most("down"),
-      textAcross: Math.max(lines ? 7.8 : 7, most("textAcross")),
+      textAcross: Math.max(lines || speaks(view) ? 7.8 : 7, most("textAcross")),
       textDown: most("textDown") + 1.7 + lines * LINE + (speaks(view) ? SAYING : 0),
     },
     hand: {

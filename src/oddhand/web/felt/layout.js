@@ -170,8 +170,11 @@ function promptHeight(table) {
  * @param {number} card
  * @param {number} text
  */
-function measure({ across, down, textAcross, textDown }, card, text) {
-  return { width: Math.max(across * card, textAcross * text), height: down * card + textDown * text };
+function measure({ across, down, textAcross, textDown, textBeside = 0 }, card, text) {
+  return {
+    width: Math.max(across * card + textBeside * text, textAcross * text),
+    height: down * card + textDown * text,
+  };
 }
 
 /**

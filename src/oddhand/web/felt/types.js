@@ -74,8 +74,9 @@
  */
 
 /**
- * The room that a part of the table needs: so many card widths, and so many `em` for its text.
- * @typedef {{across: number, down: number, textAcross: number, textDown: number}} Room
+ * The room that a part of the table needs: so many card widths, and so many `em` for its text. It is
+ * `textAcross` wide at least, and `textBeside` is added to the width of its cards.
+ * @typedef {{across: number, down: number, textAcross: number, textDown: number, textBeside?: number}} Room
  */
 
 /**
