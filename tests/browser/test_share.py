@@ -18,7 +18,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.support.browser import PATIENCE_MS, PHONE, Visitor, play_together
 from tests.support.server import Server
 
-COMPUTER, PHONE_ADDRESS = "192.168.77.1", "192.168.77.2"
+COMPUTER, PHONE_ADDRESS, VPN = "172.20.10.2", "172.20.10.3", "10.5.0.2"
 ISOLATED = ["unshare", "--user", "--map-root-user", "--net"]
 BROWSER_FLAGS = [
     f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE {COMPUTER}",
@@ -39,7 +39,7 @@ def test_a_phone_joins_by_the_qr_code_or_the_list_of_open_tables(chromium_path, 
 
 @contextmanager
 def home_network():
-    """Gives this namespace Wi-Fi beside a container bridge. Yields the prefix for a command on the phone."""
+    """Wi-Fi beside a VPN and a container bridge. Yields the prefix for a command on the phone."""
     with subprocess.Popen(["unshare", "--net", "cat"], stdin=subprocess.PIPE) as phone:
         while Path(f"/proc/{phone.pid}/ns/net").readlink() == Path("/proc/self/ns/net").readlink():
             time.sleep(0.01)
@@ -48,6 +48,9 @@ def home_network():
             "ip link set lo up",
             "ip link add name docker0 type veth peer name container",
             "ip address add 192.168.1.1/24 dev docker0",
+            "ip link add name nordlynx up type veth peer name provider",
+            f"ip address add {VPN}/24 dev nordlynx",
+            "ip link set provider up",
             f"ip link add name wlan0 up type veth peer name radio netns {phone.pid}",
             f"ip address add {COMPUTER}/24 dev wlan0",
             f"{on_phone} ip address add {PHONE_ADDRESS}/24 dev radio",
@@ -70,6 +73,11 @@ def share_a_table(folder, computer, phone):
         link = ann.host("Ann", "basketball")
         assert scan(ann) == link
         assert link.startswith(f"http://{COMPUTER}:{server.port}/#/t/")
+        ann.control("page.invite.address").select_option(f"{VPN} (nordlynx)")
+        ann.sees("page.invite.reach.virtual", adapter="nordlynx")
+        assert scan(ann) == ann.control("page.invite.link").input_value() == link.replace(COMPUTER, VPN)
+        ann.control("page.invite.address").select_option(f"{COMPUTER} (wlan0)")
+        ann.sees("page.invite.reach.network")
         bo = Visitor(phone, scan(ann), **PHONE).join("Bo")
 
         printed = re.search(rf"http://{COMPUTER}\S+", server.log)[0]

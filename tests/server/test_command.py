@@ -1,3 +1,4 @@
+import asyncio
 import os
 import re
 import signal
@@ -15,14 +16,15 @@ import segno
 
 from oddhand.core.errors import OddhandError
 from oddhand.server import addresses
-from oddhand.server.launch import USUAL_PORTS
+from oddhand.server.launch import USUAL_PORTS, next_connection
 from tests.support.forked_server import ForkedServer
 
 COMMAND = [sys.executable, "-m", "oddhand"]
 
 
-def adapter(name, *ips):
-    return ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name) for ip in ips])
+def adapter(name, *ips, prefix=24, label=None):
+    """On Windows, `name` is the driver's description and `label` is what the user sees."""
+    return ifaddr.Adapter(name, name, [ifaddr.IP(ip, prefix, label or name) for ip in ips])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Needs a stand-in browser and Ctrl-C as a signal.")
@@ -101,10 +103,10 @@ def test_share_shows_a_link_and_its_qr_code_and_lists_the_tables_open_to_friends
         host.ask("settings", locked=True)
         assert newcomer.get("api/tables")["open"] == []
 
-    if not (found := addresses.home_addresses(ifaddr.get_adapters())):
+    if not (found := addresses.site_for("0.0.0.0", 1, None, share=True).addresses):
         assert "No home network" in server.log
         return
-    url = f"http://{found[0]}:{server.port}/"
+    url = f"http://{found[0].ip}:{server.port}/"
     assert url in server.log
     assert host.table["invite"] == {"url": f"{url}#/t/{host.table_id}", "shared": True}
     lines = [line for line in server.log.splitlines() if line.startswith("█")]
@@ -121,7 +123,44 @@ def test_the_home_network_is_preferred_to_containers_and_tunnels():
         adapter("eth0", "169.254.3.3", ("fe80::1", 0, 2)),
         adapter("wlan0", "10.0.0.7"),
     ]
-    assert addresses.home_addresses(adapters) == ["10.0.0.7", "192.168.56.1", "172.17.0.1"]
+    found = addresses.ranked_addresses(adapters)
+    assert [address.ip for address in found] == ["10.0.0.7", "192.168.56.1", "172.17.0.1"]
+
+
+def test_a_real_network_comes_before_a_vpn_of_any_name():
+    real = [adapter(name, "172.20.10.2") for name in ("wlp3s0", "en0", "enp0s31f6", "eth0", "br0")] + [
+        adapter("Intel(R) Wi-Fi 6 AX201 160MHz", "100.70.1.2", label="Беспроводная сеть"),
+        adapter("Realtek PCIe GbE Family Controller", "130.1.2.3", label="Ethernet"),
+        adapter("Hyper-V Virtual Ethernet Adapter #2", "10.1.1.2", label="vEthernet (External)"),
+    ]
+    known = "nordlynx utun4 ppp0 ztks5abc proton0 CloudflareWARP podman0 lxdbr0 cni0 bridge100 wg-home"
+    virtual = [adapter(name, "192.168.9.2") for name in known.split()] + [
+        adapter("WireGuard Tunnel", "10.5.0.2", label="office"),
+        adapter("TAP-Windows Adapter V9", "10.8.0.2", label="Ethernet 2"),
+        adapter("Famatech Radmin VPN Ethernet Adapter", "26.1.2.3"),
+        adapter("Microsoft Wi-Fi Direct Virtual Adapter", "192.168.137.1"),
+        adapter("Hyper-V Virtual Ethernet Adapter", "172.28.0.1", label="vEthernet (WSL)"),
+        adapter("se-got-001", "10.64.0.2", prefix=32),
+        adapter("mesh", "100.101.1.2", prefix=10),
+    ]
+    for wanted in real:
+        found = addresses.ranked_addresses([*virtual, adapter("office", "192.168.3.2"), wanted])
+        assert found[0].ip == wanted.ips[0].ip
+        assert [address.virtual for address in found] == [False] * 2 + [True] * len(virtual)
+
+
+def test_a_failed_accept_does_not_end_the_listener():
+    failures = [OSError(22, "The specified network name is no longer available"), ConnectionResetError()]
+
+    async def accept(listener):
+        if failures:
+            raise failures.pop()
+        return listener.getsockname()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        assert asyncio.run(next_connection(accept, listener)) == listener.getsockname()
+    with pytest.raises(OSError):
+        asyncio.run(next_connection(accept, listener))
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,11 @@ def _announce(site: "Site", folder: Path, *, wanted_sharing: bool) -> None:
         console.print(say("serve.shared", url=site.url), style="bold")
         if wanted_sharing:
             _show_qr_code(console, site.url)
-            console.print(say("serve.how_to_join"))
+            console.print(say("serve.how_to_join_public" if site.has_public_url else "serve.how_to_join"))
+        if site.addresses and site.addresses[0].virtual:
+            console.print(say("serve.virtual", adapter=site.addresses[0].adapter))
+        if others := [f"{each.ip} ({each.adapter})" for each in site.addresses[1:]]:
+            console.print(say("serve.other_addresses", addresses=", ".join(others)))
     else:
         console.print(say("serve.no_network" if wanted_sharing else "serve.private"))
     console.print(say("serve.data", folder=folder))

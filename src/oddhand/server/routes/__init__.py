@@ -19,10 +19,10 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from oddhand.server.addresses import Site, as_address
+from oddhand.server.addresses import Site, as_address, is_loopback
 from oddhand.server.refusals import Refusal
 from oddhand.server.routes import page, records, tables
-from oddhand.server.routes.requests import Services
+from oddhand.server.routes.requests import IS_RELAYED, TUNNEL, Services
 
 ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES]
 
@@ -45,7 +45,7 @@ def create_app(services: Services) -> Starlette:
 
     app = Starlette(
         routes=ROUTES,
-        middleware=[Middleware(Forwarding), Middleware(Guard, site=services.site)],
+        middleware=[Middleware(Forwarding, site=services.site), Middleware(Guard, site=services.site)],
         exception_handlers=dict.fromkeys([Refusal, HTTPException, ClientDisconnect, Exception], _refuse),
         lifespan=lifespan,
     )
@@ -86,16 +86,34 @@ async def _refuse(_: Request, error: Exception) -> Response:
 
 
 class Forwarding:
-    """Believes a trusted proxy's X-Forwarded-For. On `::`, an IPv4 address comes as ::ffff:1.2.3.4."""
+    """Works out where a request is from: every guest of a proxy or a tunnel comes from this computer."""
 
-    def __init__(self, app: Any) -> None:
-        self._app: Any = ProxyHeadersMiddleware(app, os.environ.get("FORWARDED_ALLOW_IPS", "127.0.0.1,::1"))
+    def __init__(self, app: Any, site: Site) -> None:
+        proxies = os.environ.get("FORWARDED_ALLOW_IPS")
+        self._app: ASGIApp = app
+        self._site = site
+        self._proxied: Any = ProxyHeadersMiddleware(app, "127.0.0.1,::1" if proxies is None else proxies)
+        # HTTPS ends at a proxy, which writes X-Forwarded-For. Through a bare tunnel, the guest writes it.
+        self._has_proxy = site.url.startswith("https:") if proxies is None else bool(proxies)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        host, port, *_ = scope.get("client") or ("", 0)
-        if unmapped := getattr(as_address(host), "ipv4_mapped", None):
-            scope["client"] = str(unmapped), port
-        await self._app(scope, receive, send)
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        peer, local = (_unmapped((scope.get(end) or [""])[0]) for end in ("client", "server"))
+        headers = Headers(scope=scope)
+        forwarded = "x-forwarded-for" in headers
+        tunnelled = (peer == local or is_loopback(peer)) and (
+            self._site.has_public_url or not self._site.is_own(headers.get("host", ""), local)
+        )
+        scope[IS_RELAYED] = tunnelled or forwarded
+        has_no_address = tunnelled and not (forwarded and self._has_proxy)
+        scope["client"] = (TUNNEL if has_no_address else peer), 0
+        await (self._app if has_no_address else self._proxied)(scope, receive, send)
+
+
+def _unmapped(host: str) -> str:
+    """On `::`, an IPv4 address comes as ::ffff:1.2.3.4."""
+    return str(getattr(as_address(host), "ipv4_mapped", None) or host)
 
 
 _HOST = re.compile(r"(?:\[(?P<address>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::\d{1,5})?")

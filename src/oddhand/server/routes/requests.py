@@ -10,15 +10,20 @@ from starlette.requests import HTTPConnection, Request
 from oddhand.games import Setting
 from oddhand.server.addresses import Site, as_address
 from oddhand.server.bots import BotRunner
-from oddhand.server.identity import Sender, digest, person_of
+from oddhand.server.identity import Sender, digest, is_token, person_of
 from oddhand.server.jobs import Jobs
 from oddhand.server.limits import MESSAGE_BYTES, Limits, RateLimiter
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database
 from oddhand.server.tables.registry import Registry
 
+# A key of a request's scope: whether it came through a proxy or a tunnel.
+IS_RELAYED = "oddhand.is_relayed"
+# In place of the address of a guest whom a tunnel does not name.
+TUNNEL = "tunnel"
 
-def bearer_token(request: Request) -> str:
+
+def bearer_token(request: HTTPConnection) -> str:
     return request.headers.get("authorization", "").removeprefix("Bearer ")
 
 
@@ -91,9 +96,13 @@ def services_of(connection: HTTPConnection) -> Services:
     return services
 
 
-def address_of(connection: HTTPConnection) -> str:
-    """For limits. One IPv6 subscriber has a whole /64 to choose addresses from."""
+def address_of(connection: HTTPConnection, token: str | None = None) -> str:
+    """For limits. One IPv6 subscriber has a whole /64, and a tunnel's guests are told apart by token."""
     host = connection.client.host if connection.client else ""
+    if host == TUNNEL:
+        cookie = connection.cookies.get(services_of(connection).cookie_name, "")
+        tokens = filter(is_token, (token or "", bearer_token(connection), cookie))
+        return f"{TUNNEL} {digest(next(tokens, ''))}"
     address = as_address(host)
     if not isinstance(address, IPv6Address):
         return host

@@ -54,7 +54,8 @@ async def listing(request: Request) -> Response:
         elif state.active:
             left.append(state.summary(updated))
     known = {table["id"] for table in mine}
-    listed = services.tables.open_tables() if services.site.lists_tables else []
+    at_home = services.site.lists_tables and not request.scope[requests.IS_RELAYED]
+    listed = services.tables.open_tables() if at_home else []
     return JSONResponse({"mine": mine, "left": left, "open": [t for t in listed if t["id"] not in known]})
 
 
@@ -63,7 +64,8 @@ async def qr_code(request: Request) -> Response:
     services, table = services_of(request), request.path_params["table"]
     await storage.table_state(services.database, table)
     picture = io.BytesIO()
-    segno.make_qr(services.site.invitation(table)).save(picture, kind="svg", light="white", omitsize=True)
+    link = services.site.invitation(table, request.query_params.get("address"))
+    segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
     return Response(picture.getvalue(), media_type="image/svg+xml")
 
 
@@ -74,8 +76,7 @@ async def endpoint(socket: WebSocket) -> None:
         await socket.accept()
         heartbeat = _Heartbeat(connection, services.limits.beat_seconds)
         try:
-            with _counted(services, connection.address):
-                await _serve(socket, connection, heartbeat, services)
+            await _serve(socket, connection, heartbeat, services)
         except WebSocketDisconnect:
             pass
         except Exception as error:
@@ -134,18 +135,21 @@ async def _serve(
             raise WebSocketDisconnect
         return event.get("text") or event.get("bytes") or ""
 
-    hello = messages.parse(messages.SOCKET_MESSAGE, await receive())
+    with _counted(services, connection.address):
+        hello = messages.parse(messages.SOCKET_MESSAGE, await receive())
     if not isinstance(hello, messages.Hello):
         raise Refusal("bad_message", "The first message must be hello.")
     connection.person = None if hello.screen else person_of(hello.token)
     connection.background = hello.background
     connection.wants_sentences, connection.wants_changes = hello.sentences, hello.changes
-    async with services.tables.visit(socket.path_params["table"]) as table:
-        await dispatch.arrive(table, connection, hello.claim)
-        try:
-            await _read(receive, connection, table, services)
-        finally:
-            await dispatch.depart(table, connection)
+    connection.address = address_of(socket, hello.token)
+    with _counted(services, connection.address):
+        async with services.tables.visit(socket.path_params["table"]) as table:
+            await dispatch.arrive(table, connection, hello.claim)
+            try:
+                await _read(receive, connection, table, services)
+            finally:
+                await dispatch.depart(table, connection)
 
 
 async def _read(

@@ -122,7 +122,7 @@ async def _apply(table: Table, member: Member, message: messages.Message) -> Non
 async def _transfer(table: Table, connection: Connection, message: messages.Transfer) -> None:
     async with table.change():
         code = people.offer_seat(_sender(table, connection, message))
-    url = f"{table.site.invitation(table.state.id)}/move/{code}"
+    url = f"{table.site.invitation(table.state.id, message.address)}/move/{code}"
     qr = segno.make_qr(url, mask=0).svg_data_uri(light="white", omitsize=True)
     connection.send(encode({"type": "transfer", "url": url, "qr": qr, "seconds": people.CLAIM_SECONDS}))
 

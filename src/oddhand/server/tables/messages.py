@@ -106,6 +106,7 @@ class Chat(FromMember):
 
 class Transfer(FromMember):
     type: Literal["transfer"]
+    address: str | None = None
 
 
 class AskSeat(Message):

@@ -76,6 +76,7 @@ class Snapshots:
             "stage": state.stage,
             "for_friends": state.for_friends,
             "invite": {"url": table.site.invitation(state.id), "shared": table.site.shared},
+            "reach": table.site.reach,
             "members": [
                 {
                     "id": m.id,

@@ -71,6 +71,7 @@
  * @property {string} id
  * @property {"lobby" | "playing" | "over"} stage
  * @property {{url: string, shared: boolean}} invite
+ * @property {{kind: string, port: number, addresses: {ip: string, adapter: string, virtual: boolean}[]}} reach
  * @property {{member: string | null, host: boolean, seat: number | null, join_refusal: string | null}} you
  * @property {boolean} for_friends
  * @property {Member[]} members

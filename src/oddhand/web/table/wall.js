@@ -8,7 +8,7 @@ import { cover } from "../ui/games.js";
 import { setTitle } from "../ui/notices.js";
 import { page, section } from "../ui/page.js";
 import { banner } from "./banner.js";
-import { qrCode } from "./invite.js";
+import { inviteOf, qrCode } from "./invite.js";
 import { lineup } from "./lineup.js";
 import { closedBecause } from "./people.js";
 import { tally } from "./tally.js";
@@ -49,9 +49,9 @@ function heading(table) {
  */
 export function joinCode(session, signal) {
   /** @param {import("../lib/types.js").Snapshot} table */
-  const draw = ({ id, invite, you }) => [
-    qrCode(`api/tables/${id}/qr.svg`, invite.shared),
-    h("figcaption", {}, you.join_refusal && h("p", {}, t("page.wall.watch")), invite.url),
+  const draw = (table) => [
+    qrCode(inviteOf(table).qr, table.invite.shared),
+    h("figcaption", {}, table.you.join_refusal && h("p", {}, t("page.wall.watch")), inviteOf(table).url),
   ];
   return session.region(h("figure", { class: "join-code" }), draw, signal);
 }
