@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.server.test_assets import PAINTED
 from tests.support.browser import HOME_NETWORK_HOST, PHONE
 from tests.support.forked_server import ForkedServer
 from tests.support.proxy import needs_nginx, nginx
@@ -134,3 +135,28 @@ def test_a_home_network_needs_no_secure_context(visit, tmp_path):
             ann.page.reload()
         opened.value.on("framesent", lambda text: beats.append(json.loads(text)["type"]))
         opened.value.wait_for_event("framesent", lambda _: "beat" in beats)
+
+
+def test_another_games_own_module_shares_the_pages_modules_and_is_fetched_once(visit, tmp_path):
+    (tmp_path / "painted.py").write_text(PAINTED)
+    (tmp_path / "web").mkdir()
+    (tmp_path / "web" / "table.js").write_text(
+        'import angel from "../angel/table.js"; import * as words from "../../lib/words.js";'
+        'const own = { ...angel, cover: () => words.t("page.past") }; export { own as default };'
+    )
+    with ForkedServer(tmp_path, args=["--game", str(tmp_path / "painted.py")]) as server:
+        me = visit(server.url)
+        cover = me.page.locator('[data-picture="cover painted"]')
+        expect(cover).to_have_text(me.say("page.past"))
+        # The key that the first release kept the token under.
+        me.page.wait_for_function("() => localStorage.getItem('oddhand:/static/:token')")
+        me.page.goto("about:blank")
+        me.page.goto(server.url)
+        expect(cover).to_have_text(me.say("page.past"))
+        loaded = json.loads(me.page.evaluate("JSON.stringify(performance.getEntriesByType('resource'))"))
+        sizes = {
+            each["name"].split("/assets/")[1]: each["transferSize"]
+            for each in loaded
+            if "/assets/" in each["name"]
+        }
+        assert any("painted" in name for name in sizes) and not any(sizes.values())

@@ -11,8 +11,8 @@ from tests.support.felt import NAMES, Bench, frame_of, played, position
 
 # Draws each frame as a replay does, and gathers all the words that it leads to.
 WORDS_OF = """async (frames) => {
-  const { describeMove } = await import("./static/felt/index.js");
-  const { describeEvent } = await import("./static/felt/sentences.js");
+  const { describeMove } = await import(new URL("felt/index.js", document.scripts[0].src));
+  const { describeEvent } = await import(new URL("felt/sentences.js", document.scripts[0].src));
   const felt = document.querySelector(".felt");
   return JSON.parse(frames).flatMap((frame) => {
     const { view, seats } = frame;

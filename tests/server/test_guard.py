@@ -4,8 +4,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from oddhand.games import GAMES
-from oddhand.server.routes.page import FILES
-from oddhand.server.tables.setup import WEB
+from oddhand.server.assets import File
 from oddhand.words import catalogue
 from tests.support.guest import open_socket, refused
 
@@ -47,8 +46,7 @@ def test_modules_are_javascript_whatever_the_system_says(monkeypatch):
     mimetypes.init()
     monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
     assert mimetypes.guess_type("main.js")[0] == "text/plain"
-    response = FILES.file_response(WEB / "main.js", (WEB / "main.js").stat(), {"headers": []})
-    assert response.media_type == "text/javascript"
+    assert File("main.js", b"").media_type == "text/javascript"
 
 
 def test_a_file_is_sent_again_only_if_it_has_changed(server):

@@ -58,7 +58,7 @@ _LAYOUT_FAULTS = """async () => {
 
 # Room is left for the page's top bar.
 _MOUNT = """async (game) => {
-  const { mountFelt } = await import("./static/felt/index.js");
+  const { mountFelt } = await import(new URL("felt/index.js", document.scripts[0].src));
   const container = document.createElement("main");
   container.style.height = "calc(100vh - 48px)";
   window.bench?.felt.destroy();

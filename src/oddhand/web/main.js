@@ -1,6 +1,6 @@
 /** Starts the page, and shows the screen that the address's hash names. */
 
-import { ask, loadOffer, Refusal } from "./lib/api.js";
+import { askForWords, myToken, Refusal } from "./lib/api.js";
 import { asIs, h, redraw } from "./lib/dom.js";
 import { resume } from "./lib/place.js";
 import { preferredLanguage } from "./lib/settings.js";
@@ -57,13 +57,15 @@ async function route() {
 
 async function loadWords() {
   const code = preferredLanguage();
-  useCatalogue(code, await ask(`words/${code}`));
+  useCatalogue(code, await askForWords(code));
   document.documentElement.lang = code;
 }
 
 async function start() {
   try {
-    await Promise.all([loadWords(), loadOffer()]);
+    // Every screen needs it, and asks again if this fails.
+    myToken().catch(() => {});
+    await loadWords();
   } catch {
     // There are no words yet to say so with.
     setTimeout(start, RETRY_MS);

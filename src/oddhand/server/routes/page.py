@@ -1,15 +1,11 @@
 """The page, and what it needs apart from tables and records: files, words, a token, games and house rules."""
 
-import os
-from hashlib import sha256
-from pathlib import Path
+import asyncio
+import re
 
-from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import NotModifiedResponse, StaticFiles
-from starlette.types import Scope
 
 from oddhand.bots import LEVELS
 from oddhand.core import house_rules
@@ -18,62 +14,55 @@ from oddhand.core.options import plain_key
 from oddhand.games import GAMES, settle
 from oddhand.names import LONGEST_NAME
 from oddhand.server import limits
+from oddhand.server.assets import File
 from oddhand.server.identity import is_token, new_token
 from oddhand.server.refusals import Refusal, refused_as
 from oddhand.server.routes import requests
 from oddhand.server.routes.requests import bearer_token, services_of
 from oddhand.server.tables import messages, setup
-from oddhand.words import LANGUAGES, catalogue
+from oddhand.words import LANGUAGES, catalogue, language_in
 
 # The longest that browsers keep a cookie. Each visit renews it.
 COOKIE_SECONDS = 400 * 24 * 3600
-# Windows takes media types from its registry, where .js may be plain text; a browser then refuses the module.
-MEDIA_TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".json": "application/json",
-    ".svg": "image/svg+xml",
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".webp": "image/webp",
-    ".woff2": "font/woff2",
-}
-
-
-class PageFiles(StaticFiles):
-    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
-        """games/NAME/ is that game's own `web` folder. Its source may lie there too, and is not served."""
-        match Path(path).parts:
-            case ("games", name, *inside) if name in GAMES and Path(path).suffix in MEDIA_TYPES:
-                if folder := GAMES[name].part("web"):
-                    return StaticFiles(directory=folder, check_dir=False).lookup_path("/".join(inside))
-        return super().lookup_path(path)
-
-    def file_response(
-        self,
-        full_path: str | os.PathLike[str],
-        stat_result: os.stat_result,
-        scope: Scope,
-        status_code: int = 200,
-    ) -> Response:
-        # Browsers ask each time, so that an upgrade never mixes old modules with new. The tag is of the
-        # content, because installers can give different versions of a file the same date.
-        path = Path(full_path)
-        headers = {"Cache-Control": "no-cache", "ETag": f'"{sha256(path.read_bytes()).hexdigest()[:24]}"'}
-        response = FileResponse(
-            path, status_code, headers, MEDIA_TYPES.get(path.suffix), stat_result=stat_result
-        )
-        if self.is_not_modified(response.headers, Headers(scope=scope)):
-            return NotModifiedResponse(response.headers)
-        return response
-
-
-FILES = PageFiles(directory=setup.WEB)
+FOR_EVER = "public, max-age=31536000, immutable"
 
 
 async def index(request: Request) -> Response:
-    return await FILES.get_response("index.html", request.scope)
+    """Browsers ask for this each time. It names the present version of everything else."""
+    services = services_of(request)
+    wanted = map(language_in, request.headers.get("accept-language", "").split(","))
+    language = next((code for code in wanted if code in LANGUAGES), "en")
+    page = (await services.assets.fresh()).index(language, _offer(request))
+    return await _file(request, page, "no-cache")
+
+
+async def asset(request: Request) -> Response:
+    assets = await services_of(request).assets.current()
+    is_current = request.path_params["version"] == assets.version
+    return await _file(
+        request, assets.files.get(request.path_params["name"]) if is_current else None, FOR_EVER
+    )
+
+
+async def original(request: Request) -> Response:
+    assets = await services_of(request).assets.fresh()
+    return await _file(request, assets.originals.get(request.path_params["name"]), "no-cache")
+
+
+async def _file(request: Request, file: File | None, caching: str) -> Response:
+    if file is None:
+        raise Refusal("not_found", "There is no such file. If oddhand was upgraded, reload the page.")
+    zipped = file.is_text and re.search(
+        r"\bgzip\b(?!; *q=0(\.0*)?(,|$))", request.headers.get("accept-encoding", "")
+    )
+    tag = f'"{file.tag}{"-gzip" if zipped else ""}"'
+    headers = {"Cache-Control": caching, "ETag": tag, "Vary": "Accept-Encoding"}
+    if tag in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    if zipped:
+        headers["Content-Encoding"] = "gzip"
+    content = await asyncio.to_thread(lambda: file.gzipped) if zipped else file.content
+    return Response(content, headers=headers, media_type=file.media_type)
 
 
 async def health(request: Request) -> Response:
@@ -91,16 +80,18 @@ async def words(request: Request) -> Response:
 
 
 async def games(request: Request) -> Response:
+    return JSONResponse(_offer(request))
+
+
+def _offer(request: Request) -> dict[str, object]:
     house = services_of(request).house
-    return JSONResponse(
-        {
-            "games": [setup.describe_game(spec) for spec in GAMES.values()],
-            "levels": list(LEVELS),
-            "languages": list(LANGUAGES),
-            "limits": {"name": LONGEST_NAME, "chat": limits.CHAT_LENGTH, "upload": limits.UPLOAD_BYTES},
-            "house": setup.describe_setting(house) if house else None,
-        }
-    )
+    return {
+        "games": [setup.describe_game(spec) for spec in GAMES.values()],
+        "levels": list(LEVELS),
+        "languages": list(LANGUAGES),
+        "limits": {"name": LONGEST_NAME, "chat": limits.CHAT_LENGTH, "upload": limits.UPLOAD_BYTES},
+        "house": setup.describe_setting(house) if house else None,
+    }
 
 
 async def token(_: Request) -> Response:
@@ -159,7 +150,8 @@ async def job(request: Request) -> Response:
 
 ROUTES = [
     Route("/", index),
-    Mount("/static", FILES),
+    Mount("/assets", routes=[Route("/{version}/{name:path}", asset)]),
+    Mount("/static", routes=[Route("/{name:path}", original)]),
     Route("/healthz", health),
     Route("/api/words/{language}", words),
     Route("/api/games", games),

@@ -9,6 +9,7 @@ from starlette.requests import HTTPConnection, Request
 
 from oddhand.games import Setting
 from oddhand.server.addresses import Site, as_address
+from oddhand.server.assets import AssetCache
 from oddhand.server.bots import BotRunner
 from oddhand.server.identity import Sender, digest, is_token, person_of
 from oddhand.server.jobs import Jobs
@@ -84,6 +85,7 @@ class Services:
     def __post_init__(self) -> None:
         self.runner = BotRunner(self.limits)
         self.tables = Registry(self.database, self.site, self.limits, self.runner)
+        self.assets = AssetCache()
         self.jobs = Jobs(self.limits)
         # Cookies ignore ports, so two servers on one computer need a name each.
         self.cookie_name = f"oddhand-{digest(str(self.database.path.resolve()))[:8]}"

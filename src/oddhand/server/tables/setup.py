@@ -17,7 +17,6 @@ from oddhand.server.tables import messages, people, play
 from oddhand.server.tables.match import Match
 from oddhand.server.tables.state import Member, NextGame, Player, Rules, TableState
 
-WEB = Path(__file__).parents[2] / "web"
 COVER_CARDS = 4
 
 

@@ -7,8 +7,6 @@ import { Felt } from "./felt.js";
 
 /** @typedef {import("./types.js").Renderer} Renderer */
 
-const STYLESHEETS = ["./table.css", "./pieces.css", "./sheet.css", "./default.css"];
-
 /** @type {Map<string, Renderer>} */
 const renderers = new Map();
 
@@ -20,10 +18,9 @@ const renderers = new Map();
 export async function loadGame(game) {
   const { assets, cover } = gameInfo(game);
   const folder = `../games/${encodeURIComponent(game)}`;
-  const sheets = [...STYLESHEETS, ...(assets.includes("table.css") ? [`${folder}/table.css`] : [])];
   const [own] = await Promise.all([
     assets.includes("table.js") && import(`${folder}/table.js`),
-    ...sheets.map((sheet) => loadStyles(new URL(sheet, import.meta.url))),
+    assets.includes("table.css") && loadStyles(new URL(`${folder}/table.css`, import.meta.url)),
   ]);
   const renderer = renderers.get(game) ?? (own ? own.default : defaultRenderer(game, cover));
   renderers.set(game, renderer);

@@ -123,13 +123,16 @@ function pause(milliseconds, signal) {
 }
 
 /**
- * What the server offers: its games, bot levels and limits. Loaded once, before any screen.
+ * What the server offers: its games, bot levels and limits. It comes with the page.
  * @type {import("./types.js").Offer}
  */
-export let offer;
+export const offer = JSON.parse(document.getElementById("offer")?.textContent ?? "");
 
-export async function loadOffer() {
-  offer ??= await ask("games");
+/** @param {string} language */
+export async function askForWords(language) {
+  const response = await fetch(new URL(`../words/${language}.json`, import.meta.url));
+  // That address is gone once the server has been upgraded.
+  return response.ok ? response.json() : ask(`words/${language}`);
 }
 
 /** @param {string} name */

@@ -79,6 +79,9 @@ const stylesheets = new Map();
  * @param {URL} url
  */
 export function loadStyles(url) {
+  const name = url.href.slice(new URL("..", import.meta.url).href.length);
+  // The server has joined the built-in games' styles to the page's.
+  if (document.querySelector(`link[data-joins~="${CSS.escape(name)}"]`)) return Promise.resolve();
   const loading =
     stylesheets.get(url.href) ??
     new Promise((resolve, reject) => {

@@ -1,7 +1,7 @@
 /** What this browser remembers. Where storage is blocked or full, it lasts until the page is closed. */
 
 // Two servers may share one origin under different paths.
-const PREFIX = `oddhand:${new URL("..", import.meta.url).pathname}:`;
+const PREFIX = `oddhand:${new URL("static/", document.baseURI).pathname}:`;
 
 export const { recall, remember } = store("localStorage");
 
