@@ -108,7 +108,8 @@ class Forwarding:
         scope[IS_RELAYED] = tunnelled or forwarded
         has_no_address = tunnelled and not (forwarded and self._has_proxy)
         scope["client"] = (TUNNEL if has_no_address else peer), 0
-        await (self._app if has_no_address else self._proxied)(scope, receive, send)
+        app: ASGIApp = self._app if has_no_address else self._proxied
+        return await app(scope, receive, send)
 
 
 def _unmapped(host: str) -> str:
