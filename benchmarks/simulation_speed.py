@@ -7,25 +7,20 @@ A move is a player's decision; dealing is timed but not counted. Rates are per s
 """
 
 import json
-import random
-from statistics import mean, median
+from pathlib import Path
+from statistics import median
 from time import process_time
 
 import pyspiel
 import typer
 
-from oddhand.games import GAMES
+from oddhand.games import BUILT_IN, load
 from oddhand.lab import simulate
 
-HEARTS = pyspiel.load_game("hearts")
-
-
-def moves_in_a_game_of_hearts(rng: random.Random) -> int:
-    state, moves = HEARTS.new_initial_state(), 0
-    while not state.is_terminal():
-        moves += not state.is_chance_node()
-        state.apply_action(rng.choice(state.legal_actions()))
-    return moves
+EXAMPLE = Path(__file__).parents[1] / "examples" / "games" / "hearts.py"
+# Chance's first action is the direction of passing, and 0 is none.
+UNDEALT = pyspiel.load_game("hearts", {"pass_cards": False}).new_initial_state().child(0)
+HEARTS_MOVES = 52
 
 
 def hearts_games_a_second(seconds: float) -> float:
@@ -34,7 +29,7 @@ def hearts_games_a_second(seconds: float) -> float:
     while process_time() - began < seconds:
         for _ in range(100):
             games += 1
-            pyspiel.evaluate_bots(HEARTS.new_initial_state(), bots, games)
+            pyspiel.evaluate_bots(UNDEALT.clone(), bots, games)
     return games / (process_time() - began)
 
 
@@ -46,16 +41,14 @@ def play(game: str, games: int, seed: int) -> tuple[int, float]:
 
 
 def main(rounds: int = 9, seconds: float = 0.5) -> None:
-    rng = random.Random(1)
-    hearts_length = mean(moves_in_a_game_of_hearts(rng) for _ in range(2000))
     results = {}
-    for game in GAMES:
+    for game in (*BUILT_IN, load(EXAMPLE).name):
         play(game, 10, 0)  # Compiles.
         games = round(20_000 * seconds / play(game, 20_000, 0)[1])
         pairs = []
         for seed in range(rounds):
             moves, spent = play(game, games, seed)
-            pairs.append((moves / spent, hearts_length * hearts_games_a_second(seconds)))
+            pairs.append((moves / spent, HEARTS_MOVES * hearts_games_a_second(seconds)))
         results[game] = {
             "moves_s": round(median(ours for ours, _ in pairs)),
             "hearts_moves_s": round(median(theirs for _, theirs in pairs)),

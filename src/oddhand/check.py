@@ -274,6 +274,8 @@ def _check_knowledge(view: View, state: CardGame, phase: Any) -> None:
     rows = np.zeros((2, _observation_size(spec, state)), np.float32)
     if observe(view.known, seat, rows[0]) != observe(state, seat, rows[1]) or not np.array_equal(*rows):
         raise mistake(spec.encoding.observe_game, "the observation leaks something that the seat cannot see.")
+    if spec.part("casual") and not state.is_legal(quick_move(state, CASUAL, Rng())):
+        raise mistake(spec.part("casual").casual_move, "the bot chooses a move that is not legal.")
     if spec.part("casual") and quick_move(view.known, CASUAL, Rng()) != quick_move(state, CASUAL, Rng()):
         raise mistake(spec.part("casual").casual_move, "the bot uses something that its seat cannot see.")
 

@@ -29,8 +29,8 @@ MODULES = {
 }
 # Reachable, but documented as oddhand's own.
 INTERNAL = {"Game.moves", "Game.decks", "View.events_from", "View.to_json", "View.memories_from"}
-_ENGINES = "moves is_legal amounts random_move begin_deal shuffle_by_key shuffled apply blank legal_moves copy seen_by"
-INTERNAL |= {f"CardGame.{name}" for name in _ENGINES.split()}
+_DRIVING = "begin_deal shuffle_by_key shuffled apply blank copy seen_by random_move"
+INTERNAL |= {f"CardGame.{name}" for name in _DRIVING.split()}
 
 
 def facts_of_function(name, function):

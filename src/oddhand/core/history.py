@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
+from pydantic_core import PydanticSerializationError, to_json
+
 from oddhand.core import bits
-from oddhand.core.cards import NAMES, NO_CARD, SUITS, Card, CardSet, Seat, Slot, name_of
+from oddhand.core.cards import NAMES, NO_CARD, SUITS, Card, CardSet, Seat, SeatSet, Slot, name_of
 from oddhand.core.errors import GameError
 from oddhand.core.places import EVERYONE, NOBODY, SPECTATOR, Hand, Pile, Place, Row, Trick, viewer
 from oddhand.core.schema import Verb, mistake
-from oddhand.core.state import _SHUFFLE, SHUFFLE, CardGame
-
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+from oddhand.core.state import _SHUFFLE, ALL_SEATS, SHUFFLE, CardGame
 
 # The columns of a transfer: one card going from a spot to a spot. FACE is NO_CARD unless it was seen.
 SOURCE, TARGET, FACE = range(3)
@@ -199,11 +199,11 @@ class Recorder(CardGame):
             if event.cards:
                 self._name_cards(event)
             try:
-                for_all = _encode(event.public)
+                for_all = to_json(event.public).decode()
                 for seat, log in enumerate(self.history.logs):
                     secret = event.secrets.get(seat)
-                    log.append(_encode(event.public | secret) if secret else for_all)
-            except TypeError as error:
+                    log.append(to_json(event.public | secret).decode() if secret else for_all)
+            except PydanticSerializationError as error:
                 raise mistake(self.schema.game, f"the event {event.public['type']!r}: {error}.") from None
         self._step = _Step()
 
@@ -282,6 +282,16 @@ class Recorder(CardGame):
         card = super().move_top(source, target)
         self._land(card, lifted, target, landing)
         return card
+
+    def move_all(self, source: Place, target: Place) -> None:
+        for _ in range(source.size):
+            self.move_top(source, target)
+
+    def deal_cards(self, places: list[Any], count: int, seats: SeatSet = ALL_SEATS) -> None:
+        seats, seat = seats & bits.first(self.players), self.dealer
+        for _ in range(count * bits.count(seats)):
+            seat = bits.next_after(seats, seat)
+            self.move_top(self.stock, places[seat])
 
     def move_from_slot(self, row: Row, slot: Slot, target: Place) -> Card:
         lifted, landing = self._lift(row, slot), target._free_spot()
@@ -412,10 +422,11 @@ def readable(kind: str, value: int) -> Any:
 
 
 def _plain(values: dict[str, Any]) -> dict[str, Any]:
-    for kind in ("card", "cards", "suit"):
-        value = values.get(kind)
-        if isinstance(value, int):
-            values[kind] = readable(kind, value)
-        elif kind == "cards" and isinstance(value, Place | list | tuple):
-            values[kind] = [NAMES[card] if isinstance(card, int) else card for card in value]
-    return {key: value[:] if type(value) is list else value for key, value in values.items()}
+    for key, value in values.items():
+        if key in ("card", "cards", "suit") and isinstance(value, int):
+            values[key] = readable(key, value)
+        elif key == "cards" and isinstance(value, Place | list | tuple):
+            values[key] = [NAMES[card] if isinstance(card, int) else card for card in value]
+        elif type(value) is list:
+            values[key] = value[:]
+    return values

@@ -7,6 +7,7 @@ from typing import Any
 from oddhand.core import bits
 from oddhand.core.cards import NAMES, SUITS, names_of, parse_card, parse_cards, tidy
 from oddhand.core.errors import CardError, MoveError, quote
+from oddhand.core.moves import MOST_CHOICES
 from oddhand.core.options import whole_number
 from oddhand.core.parts import Notation
 from oddhand.core.places import Hand, viewer
@@ -15,6 +16,7 @@ from oddhand.core.state import OVER, CardGame
 
 LONGEST_MOVE = 200
 _MOST_LISTED = 12
+_TIDY_ALREADY = re.compile("([0-9]+|[0-9AJQK]+[CDHS])?")
 _SUIT_WORDS = ("CLUBS", "DIAMONDS", "HEARTS", "SPADES")
 
 
@@ -22,23 +24,23 @@ class DerivedNotation:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self.verbs = tuple(dict.fromkeys(verb.text for verb in schema.verbs.values()))
+        # Nearly every move comes as `write` gives it, and is found here at once.
+        self._as_written: dict[tuple[str, str], list[tuple[Verb, int]]] = {}
+        for verb in (verb for verb in schema.verbs.values() if verb.kind != "cards"):
+            for move in range(verb.first, verb.stop)[:MOST_CHOICES]:
+                self._as_written.setdefault((verb.text, _argument_text(verb, move)), []).append((verb, move))
 
     def write(self, state: CardGame, move: int) -> str:
         verb = self._schema.verb_of(state.phase, move)
-        argument = move - verb.first + verb.least
-        match verb.kind:
-            case "none":
-                return verb.text
-            case "card":
-                return f"{verb.text} {NAMES[argument]}"
-            case "cards":
-                return " ".join([verb.text, *names_of(bits.each(state._cards_named(move)))])
-            case "suit":
-                return f"{verb.text} {SUITS[argument]}"
-        return f"{verb.text} {argument + (verb.kind == 'slot')}"
+        if verb.kind == "cards":
+            return " ".join([verb.text, *names_of(bits.each(state._cards_named(move)))])
+        return f"{verb.text} {_argument_text(verb, move)}".rstrip()
 
     def read(self, state: CardGame, verb: str, rest: str) -> int:
         moves, schema = state.moves(), self._schema
+        for meant, move in self._as_written.get((verb, rest), ()):
+            if moves.has(move) and schema.verb_of(state.phase, move) is meant:
+                return move
         on_offer = [
             meant
             for meant in schema.verbs.values()
@@ -100,6 +102,18 @@ class DerivedNotation:
         return state.why_not(seat, verb.text, argument) or general
 
 
+def _argument_text(verb: Verb, move: int) -> str:
+    argument = move - verb.first + verb.least
+    match verb.kind:
+        case "none":
+            return ""
+        case "card":
+            return NAMES[argument]
+        case "suit":
+            return SUITS[argument]
+    return str(argument + (verb.kind == "slot"))
+
+
 def _positions(hand: Hand, text: str) -> int:
     held, positions = list(hand), 0
     for card in parse_cards(text):
@@ -148,6 +162,9 @@ def summarise(notation: Notation, state: CardGame) -> str:
 def _split(notation: Notation, text: object) -> tuple[str, str]:
     if not isinstance(text, str) or len(text) > LONGEST_MOVE:
         raise MoveError(f"a move is a text of up to {LONGEST_MOVE} characters")
+    verb, _, rest = text.partition(" ")
+    if verb in notation.verbs and _TIDY_ALREADY.fullmatch(rest):
+        return verb, rest
     words = tidy(text)
     for verb, pattern in _patterns(notation.verbs):
         if found := pattern.match(words):

@@ -112,6 +112,19 @@ class Place:
         for card in bits.each(cards):
             self._remove(card)
 
+    # Dealing and gathering cards is much of a random game's time, so a hand and a row do these in one go.
+
+    def _add_dealt(self, stock: list[Card], top: int, step: int, count: int, seat: Seat) -> None:
+        for index in range(count):
+            self._add(stock[top - index * step], seat)
+
+    def _add_whole(self, source: "Place", seat: Seat) -> None:
+        for _ in range(source.size):
+            self._add(source._pop(), seat)
+
+    def _pop_all(self) -> CardSet:
+        raise NotImplementedError
+
     def _digest(self, seat: Seat) -> int:
         """A number that depends on what the seat sees here."""
         raise NotImplementedError
@@ -190,6 +203,17 @@ class Hand(Place):
         self.cards ^= cards
         self.size -= bits.count(cards)
 
+    def _add_dealt(self, stock: list[Card], top: int, step: int, count: int, seat: Seat) -> None:
+        self.cards |= sum(bits.only(stock[top - index * step]) for index in range(count))
+        self.size += count
+
+    def _add_whole(self, source: Place, seat: Seat) -> None:
+        self._add_all(source._pop_all(), seat)
+
+    def _pop_all(self) -> CardSet:
+        cards, self.cards, self.size = self.cards, 0, 0
+        return cards
+
     def _digest(self, seat: Seat) -> int:
         return self.size + (3 * self.cards if self.viewers & viewer(seat) else 0)
 
@@ -235,9 +259,7 @@ class HandWithCopies(Hand):
         self.layers[self.copies(card)] |= bits.only(card)
         super()._add(card, seat)
 
-    def _add_all(self, cards: CardSet, seat: Seat) -> None:
-        for card in bits.each(cards):
-            self._add(card, seat)
+    _add_all, _add_dealt, _add_whole = Place._add_all, Place._add_dealt, Place._add_whole
 
     def _remove_all(self, cards: CardSet) -> None:
         super()._remove_all(cards)
@@ -292,6 +314,11 @@ class Pile(_Ordered):
         self.size -= 1
         self.peekers = NOBODY
         return self.cells[self.size]
+
+    def _pop_all(self) -> CardSet:
+        cards = sum(bits.only(self.cells[spot]) for spot in range(self.size))
+        self.size, self.peekers = 0, NOBODY
+        return cards
 
     def _remove(self, card: Card) -> None:
         spot = self._spot_of(card)
@@ -420,6 +447,20 @@ class Row(_Ordered):
         if self.size == len(self.cells):
             raise GameError(f"A card is put in a full row. Declare it with a size above {self.size}.")
         self._put(bits.lowest(~self.filled), card)
+
+    def _add_dealt(self, stock: list[Card], top: int, step: int, count: int, seat: Seat) -> None:
+        if self.size or count > len(self.cells):
+            super()._add_dealt(stock, top, step, count, seat)
+            return
+        for slot in range(count):
+            self.cells[slot] = stock[top - slot * step]
+        self.size, self.filled = count, bits.first(count)
+        self.face_down = self.filled if self.viewers != EVERYONE else 0
+
+    def _pop_all(self) -> CardSet:
+        cards = sum(bits.only(self.cells[slot]) for slot in bits.each(self.filled))
+        self._clear(self.viewers)
+        return cards
 
     def _put(self, slot: Slot, card: Card) -> None:
         self.cells[slot] = card

@@ -82,6 +82,7 @@ class GameSpec:
         for method in derived_methods(schema, counts_moves=derives_encoding):
             setattr(game, method.__name__, method)
         game._shuffles_partly = game.stock_reach is not CardGame.stock_reach
+        game._has_own_casual = self.owner_of("casual") in (game, None)
         schema.spec, game.schema = self, schema
 
     def part(self, name: str) -> Any:

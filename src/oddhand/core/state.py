@@ -11,7 +11,7 @@ from oddhand.core import bits
 from oddhand.core.cards import NO_SEAT, STANDARD_DECK, Card, CardSet, Seat, SeatSet, Slot
 from oddhand.core.errors import GameError
 from oddhand.core.fields import FieldDeclaration, PerSeat, hidden, public
-from oddhand.core.moves import MOST_TO_CHOOSE_FROM, NO_MOVES, SUBSETS_BELOW, Moves, moves_from
+from oddhand.core.moves import MOST_TO_CHOOSE_FROM, NO_MOVES, SUBSETS_BELOW, WORD, Moves, moves_from
 from oddhand.core.parts import Parts, compiled_as
 from oddhand.core.places import EVERYONE, MOST_SEATS, NOBODY, Address, Hand, Pile, Place, Row, Trick, viewer
 from oddhand.core.rng import ROLL_BITS, Rng, derive
@@ -63,6 +63,7 @@ class CardGame:
     parts: ClassVar[Parts] = Parts()
     schema: ClassVar[Schema]
     _shuffles_partly: ClassVar[bool]
+    _has_own_casual: ClassVar[bool]
 
     players: int = public(lasting=True)
     dealer: Seat = public(0, lasting=True)
@@ -134,7 +135,7 @@ class CardGame:
         if is_amount:
             raise GameError("A move with so many numbers is offered with offer_range.")
         members = int(allowed != 0) if size == 1 and least == 0 else int(allowed) >> least & bits.first(size)
-        return moves_from(first, members)
+        return Moves(members << first, 0, 0, 0, 0, 0) if first + size <= WORD else moves_from(first, members)
 
     def offer_range(self, effect: Effect, least: int, most: int) -> Moves:
         """A move with each number from `least` to `most`."""
@@ -225,16 +226,18 @@ class CardGame:
 
     def move_all(self, source: Place, target: Place) -> None:
         """One at a time from the top, so a pile is turned over."""
-        for _ in range(source.size):
-            self.move_top(source, target)
+        target._add_whole(source, self.to_move)
 
     def deal_cards(self, places: list[Any], count: int, seats: SeatSet = ALL_SEATS) -> None:
         """`count` cards from the stock to each seat's place, one at a time from the seat after the dealer."""
         seats &= bits.first(self.players)
-        seat = self.dealer
-        for _ in range(count * bits.count(seats)):
+        seat, stock, receivers = self.dealer, self.stock, bits.count(seats)
+        if count * receivers > stock.size:
+            raise GameError("A card is taken from an empty pile.")
+        for order in range(receivers):
             seat = bits.next_after(seats, seat)
-            self.move_top(self.stock, places[seat])
+            places[seat]._add_dealt(stock.cells, stock.size - 1 - order, receivers, count, self.to_move)
+        stock.size, stock.peekers = stock.size - max(count, 0) * receivers, stock.peekers * (count < 1)
 
     def take_trick(self, seat: Seat, trick: Trick, target: Place) -> None:
         """The seat takes the trick, and is on turn. A table pauses for everyone to see it.

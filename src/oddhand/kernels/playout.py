@@ -17,6 +17,6 @@ def quick_move(state: CardGame, level: int, rng: Rng) -> int:
     if level == CASUAL:
         move = casual_move(state, rng)
         # A variant may forbid a move that its parent's rules of thumb choose.
-        if state.is_legal(move):
+        if state._has_own_casual or state.is_legal(move):
             return move
     return state.random_move(rng)
