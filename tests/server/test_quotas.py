@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 import oddhand
+from tests.server.test_assets import PAINTED
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import play, refused
 
@@ -99,3 +100,15 @@ def test_only_the_last_person_at_a_table_deletes_it_and_its_finished_games_stay(
     (past,) = friend.get("api/records")["records"]
     assert friend.get(f"api/records/{past['id']}/views")["views"]
     friend.request("DELETE", f"api/records/{past['id']}")
+
+
+def test_a_game_that_is_no_longer_installed_can_be_deleted(tmp_path, guest):
+    (tmp_path / "painted.py").write_text(PAINTED)
+    with ForkedServer(tmp_path, args=["--game", str(tmp_path / "painted.py")]) as server:
+        player = guest(server).create(game="painted", start=True)
+        player.ask("end")
+        unfinished = player.post("api/tables", game="painted", start=True)["id"]
+    with ForkedServer(tmp_path) as server:
+        for route in (f"api/records/{player.game['id']}", f"api/tables/{unfinished}"):
+            guest(server, player.token).request("DELETE", route)
+        assert not rows_about(server, "painted", player.table_id, unfinished)

@@ -136,7 +136,7 @@ async def delete(request: Request) -> Response:
     if person not in await storage.owners_of(services.database, game):
         raise Refusal("no_record", "That is not among your past games.")
     if table_id := await storage.table_of(services.database, game):
-        async with services.tables.visit(table_id) as table, table.change():
+        async with services.tables.deleting(table_id) as table:
             await play.delete_past_game(table, game, person)
     else:
         await services.database.write(storage.disown(game, person))

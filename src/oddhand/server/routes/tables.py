@@ -39,7 +39,7 @@ async def create(request: Request) -> Response:
 async def delete(request: Request) -> Response:
     requests.rate_limit(request)
     person = requests.person(request)
-    async with services_of(request).tables.visit(request.path_params["table"]) as table, table.change():
+    async with services_of(request).tables.deleting(request.path_params["table"]) as table:
         play.delete_table(table, person)
     return JSONResponse({})
 

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -156,6 +156,20 @@ class Registry:
             entry.empty_since = time.monotonic()
             if entry.table is None and entry.unused:
                 del self._entries[table_id]
+
+    @asynccontextmanager
+    async def deleting(self, table_id: str) -> AsyncIterator[Table]:
+        """A change at the table, even if its game can no longer be loaded."""
+        async with AsyncExitStack() as stack:
+            try:
+                table = await stack.enter_async_context(self.visit(table_id))
+            except Refusal as refusal:
+                if refusal.code not in ("no_game", "game_changed"):
+                    raise
+                state = TableState.model_validate_json(await storage.table_state(self._database, table_id))
+                table = Table(state, None, self._database, self._site, self._limits)
+            async with table.change():
+                yield table
 
     def open_tables(self) -> list[dict[str, Any]]:
         """The friends' tables that someone is at and that anyone may join."""
