@@ -9,6 +9,7 @@ import pytest
 
 import oddhand
 from oddhand import lab
+from oddhand.games import find
 from oddhand.lab.design import Course, is_key_decision
 from tests.support.lab_bots import First, figures
 
@@ -118,3 +119,10 @@ def test_a_game_that_cannot_be_compiled_simulates_and_says_so():
         report = lab.simulate("slow.py", bots="random", games=50, seed=1, workers=2)
     assert "slow is not compiled" in str(report)
     assert report["win_rates"] == simulate(games=50)["win_rates"]
+
+
+def test_kings_do_not_decide_the_tuned_basketball():
+    rules = find("basketball").presets["tuned"]
+    report = lab.compare("basketball", rules=rules, metrics="cards", games=250, seed=1, workers=1)
+    published, tuned = (variant["measures"]["card_sway"]["value"] for variant in report["variants"])
+    assert published > 0.25 and tuned < 0.1

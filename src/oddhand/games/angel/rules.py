@@ -51,7 +51,12 @@ class Angel(CardGame):
 
     min_players = max_players = SEATS
     deck = tuple(each(DECK))
-    presets = {"short": {"max_rounds": 3}, "single": {"max_rounds": 1}, "published": {}}
+    presets = {
+        "short": {"max_rounds": 3},
+        "single": {"max_rounds": 1},
+        "published": {},
+        "tuned": {"max_rounds": 6, "opening": "seen", "last_cards": "dropped"},
+    }
     one_deal = {"max_rounds": 1}
     nicknames = {"angel": ANGEL, "devil": DEVIL}
     tells_card_moves = False

@@ -43,7 +43,12 @@ TAKE, DRAW, SWAP, FLIP = 0, 10, 11, 21
 class Basketball(CardGame):
     max_players = 10
     deck = STANDARD_DECK * 2
-    presets = {"published": {}, "long": {"deals": 4}, "more_sets": {"unpaired_ranks": ["A", "K"]}}
+    presets = {
+        "published": {},
+        "long": {"deals": 4},
+        "more_sets": {"unpaired_ranks": ["A", "K"]},
+        "tuned": {"unpaired_ranks": [], "king_points": 18, "ace_points": 13},
+    }
     tells_card_moves = False
 
     deals: int = option(1, ge=1, le=100)

@@ -50,7 +50,12 @@ _STEPS = (
 class Mixture(Pot):
     max_players = 9
     deck = deck_of("A 2 3 4 5 6 7 8 9 10")
-    presets = {"short": {"deals": 3}, "published": {}, "friendly": {"max_bet": 5, "max_redeals": 0}}
+    presets = {
+        "short": {"deals": 3},
+        "published": {},
+        "friendly": {"max_bet": 5, "max_redeals": 0},
+        "tuned": {"ante": 3, "max_bet": 5, "max_redeals": 0},
+    }
     tells_card_moves = False
 
     deals: int = option(10, ge=1, le=1000)
