@@ -164,7 +164,7 @@ async def _read(
         try:
             message = messages.parse(messages.SOCKET_MESSAGE, text)
             await dispatch.handle(table, connection, message, services.runner)
-            if isinstance(message, messages.Move):
+            if type(message) is messages.Move:
                 continue  # It has waited for the disk.
         except Exception as error:
             connection.refuse(as_refusal(error), messages.id_in(text))

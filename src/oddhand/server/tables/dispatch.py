@@ -46,8 +46,11 @@ async def depart(table: Table, connection: Connection) -> None:
 async def handle(table: Table, connection: Connection, message: messages.Message, runner: BotRunner) -> None:
     match message:
         case messages.Move():
-            async with table.change():
+            async with table.change(in_play=True):
                 play.move(table, _sender(table, connection, message), message)
+        case messages.GoOn():
+            async with table.change(in_play=True):
+                play.go_on(table, _sender(table, connection, message), message)
         case messages.Beat():
             pass
         case messages.Hello():
@@ -83,8 +86,6 @@ async def handle(table: Table, connection: Connection, message: messages.Message
 async def _apply(table: Table, member: Member, message: messages.Message) -> None:
     state = table.state
     match message:
-        case messages.GoOn():
-            play.go_on(table, member, message)
         case messages.Undo():
             await play.undo(table, member, message)
         case messages.Skip():

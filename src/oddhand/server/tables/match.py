@@ -96,10 +96,11 @@ class Match:
         return Played(number, seat, text, [list(deck) for deck in self.game.decks[shuffles:]])
 
     def present(self, seat: int | None, look: bool) -> Json:
-        """A seat's compact view without its history."""
-        view = self.game.view(seat).without_history(True, look, self._rules)
-        view["history_from"] += self._events_before
-        return view
+        """A seat's compact view without its history. It is shared, and must not be changed."""
+        if (seat, look) not in self._views:
+            view = self._views[seat, look] = self.game.view(seat).without_history(True, look, self._rules)
+            view["history_from"] += self._events_before
+        return self._views[seat, look]
 
     @property
     def events_told(self) -> int:
@@ -130,6 +131,7 @@ class Match:
         return taken
 
     def _mark_position(self) -> None:
+        self._views: dict[tuple[int | None, bool], Json] = {}
         self.on_turn: int = self.game.state.to_move  # Below 0 once the game is over.
         self._shuffles = len(self.game.decks)
         self._events, self._deals = len(self._history.logs[SPECTATOR]), len(self._history.deal_starts)

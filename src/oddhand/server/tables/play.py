@@ -84,7 +84,9 @@ def make_move(table: Table, move: str) -> None:
     if match.game.is_over:
         finish(table)
         return
-    current.seats[match.mover].skipping = False
+    if current.seats[match.mover].skipping:
+        current.seats[match.mover].skipping = False
+        table.republish()
     if match.just_ended == "deal":
         current.reading, current.in_deal = sorted(current.in_deal), []
 
@@ -110,6 +112,7 @@ def finish(table: Table) -> None:
     state = table.state
     current.over, current.ended_early = True, not match.game.is_over
     current.paused, current.reading = False, None
+    table.republish()
     if not current.ended_early:
         _count_in_tally(state, current, match, 1)
         current.at_result = [member.id for member in state.active]

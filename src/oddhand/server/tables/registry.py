@@ -74,7 +74,7 @@ class Scheduler:
         if due.step == "late_move":
             move = await self._think(due)
 
-        async with table.change():
+        async with table.change(in_play=due.step == "bot_move"):
             if not self._stands(due):
                 return
             match due.step:

@@ -102,19 +102,16 @@ class Snapshots:
         state, match = table.state, table.match
         current, look = state.game, state.settings.open_look
         moving = _position(table, match) if current and match else {}
-        views: dict[int | None, Json] = {}
         for connection in connections:
             settled = self._settled.get(connection)
             member, seat, snapshot = settled or self._settle(table, connection)
             if current and match:
-                if seat not in views:
-                    views[seat] = match.present(seat, look)
                 game = {
                     **self._common_game,
                     **moving,
                     **_options(table, current, match, member, seat, self._solo),
                 }
-                game["view"] = views[seat]
+                game["view"] = match.present(seat, look)
                 shown = Shown(snapshot, game, (match.identity, seat, look), match.events_told)
             else:
                 shown = Shown(snapshot, None, (), 0)

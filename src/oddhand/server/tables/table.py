@@ -72,13 +72,16 @@ class Table:
             raise storage.no_table()
 
     @asynccontextmanager
-    async def change(self) -> AsyncIterator[None]:
-        """If the block raises or the disk refuses, the table is put back as it was and nobody has seen it."""
+    async def change(self, *, in_play: bool = False) -> AsyncIterator[None]:
+        """If the block raises or the disk refuses, the table is put back as it was and nobody has seen it.
+
+        `in_play` says that nothing shown changes but the position and the clocks, short of a `republish`.
+        """
         async with self.lock:
             self.check_exists()
             match, mark = self.match, self.match.mark if self.match else (0, 0)
             self._statements, self._dismissals, self._republish = [], {}, False
-            before, self._deleting = self.saved, False
+            self._deleting = False
             try:
                 yield
                 saved = await self._save()
@@ -93,7 +96,7 @@ class Table:
                 if refusal := self._dismissals.get(connection.person or ""):
                     connection.refuse(refusal, fatal=True)
             if saved or self._republish:
-                self.publish(only_a_move=self.saved is before and not self._republish)
+                self.publish(only_a_move=in_play and not self._republish)
 
     def publish(self, *, only_a_move: bool = False) -> None:
         """Sends everyone the table as it now is. Call it with the lock held."""
@@ -114,9 +117,7 @@ class Table:
 
     async def _save(self) -> bool:
         text, people = self.state.model_dump_json(), self._saved_people
-        if text == self.saved:
-            text = self.saved
-        else:
+        if text != self.saved:
             people = self._people()
             self.write(storage.save_table(self.state.id, text))
             self.write(*storage.change_members(self.state.id, self._saved_people, people))
