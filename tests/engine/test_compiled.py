@@ -77,6 +77,22 @@ def test_kernels_run_with_no_cache_folder_on_a_plain_processor(tmp_path):
     assert not list(tmp_path.rglob("*.nb?"))
 
 
+@pytest.mark.parametrize(
+    ("failing", "warnings"), [("fcntl.flock", "0"), ("numba.core.caching.IndexDataCacheFile.load", "1")]
+)
+def test_kernels_run_with_a_cache_on_a_failing_network_disk(tmp_path, failing, warnings):
+    pytest.importorskip("fcntl")
+    (tmp_path / "small.py").write_text(SMALL_KERNEL)
+    script = f"""
+import errno, warnings, small, unittest.mock as mock
+mock.patch("{failing}", side_effect=OSError(errno.ENOLCK, "")).start()
+with warnings.catch_warnings(record=True) as caught:
+    small.run("angel")
+print(sum("ODDHAND_CACHE" in str(each.message) for each in caught))
+"""
+    assert python("-c", script, folder=tmp_path, ODDHAND_CACHE=str(tmp_path / "cache")) == ["0", warnings]
+
+
 def test_a_cache_file_cut_short_is_made_again(tmp_path):
     (tmp_path / "small.py").write_text(SMALL_KERNEL)
 

@@ -1,11 +1,14 @@
 """Compiling a kernel for a game, or running it as plain Python where that cannot be done."""
 
+import multiprocessing
 import os
 import pickle
 import threading
 import warnings
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -18,6 +21,8 @@ from oddhand.jit.rewriting import CannotCompile
 F = TypeVar("F", bound=Callable[..., Any])
 
 _REFUSAL = "cannot-compile.txt"
+# On a network disk, a lock can outlive the process that took it.
+_LOCK_SECONDS = 120
 
 _lock = threading.RLock()
 _kernels: dict[tuple[object, type], "_Kernel"] = {}
@@ -65,6 +70,17 @@ def why_not_compiled(kernel: Callable[..., Any], game: type) -> str | None:
         return None
 
 
+@cache
+def _warn_of_cache(root: Path) -> None:
+    # The lab's workers would each say it again.
+    if multiprocessing.parent_process() is None:
+        message = (
+            f"Compiled code cannot be kept in {root}, so each run compiles afresh. "
+            "Set ODDHAND_CACHE to a writable folder."
+        )
+        warnings.warn(message, stacklevel=2)
+
+
 class _Kernel:
     def __init__(self, kernel: Callable[..., Any], game: Any) -> None:
         self._kernel, self._game, self._lock = kernel, game, threading.Lock()
@@ -95,9 +111,23 @@ class _Kernel:
         except (ImportError, OSError) as error:
             raise CannotCompile(f"numba does not load: {error}") from None
         folder = folder_for(self._kernel, self._game)
-        is_kept = is_writable(folder)
-        self.dispatcher = dispatcher = bridge.dispatcher_for(self._kernel, folder if is_kept else None)
-        with FileLock(folder / "lock") if is_kept else nullcontext():
+        if is_writable(folder):
+            # A network disk can fail at any read, and a shared folder can hold another user's files.
+            with suppress(OSError):
+                return self._compile_into(folder, args)
+        _warn_of_cache(folder.parents[1])
+        self.dispatcher = bridge.dispatcher_for(self._kernel, None)
+        bridge.compile_for(self.dispatcher, args)
+        return cast(Callable[..., Any], self.dispatcher)
+
+    def _compile_into(self, folder: Path, args: tuple[Any, ...]) -> Callable[..., Any]:
+        from oddhand.jit import bridge
+
+        self.dispatcher = dispatcher = bridge.dispatcher_for(self._kernel, folder)
+        with ExitStack() as stack:
+            # The lock only saves compiling twice, and some network disks have no locks.
+            with suppress(OSError, NotImplementedError):
+                stack.enter_context(FileLock(folder / "lock", timeout=_LOCK_SECONDS))
             try:
                 bridge.compile_for(dispatcher, args)
             except (EOFError, pickle.UnpicklingError):

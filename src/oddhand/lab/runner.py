@@ -267,7 +267,7 @@ def _checkpoint_for(runs: list[Run], effort: Effort, files: GameFiles | None) ->
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(lock_path, timeout=0))
-        except OSError:  # filelock's Timeout is one.
+        except (OSError, NotImplementedError):  # filelock's Timeout is one.
             can_resume = False
         else:
             can_resume = not (files and files.in_memory)

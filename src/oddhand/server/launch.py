@@ -28,8 +28,8 @@ T = TypeVar("T")
 # Tried in order. Links and a browser's storage depend on the port, so the same one is best. 0 is any free.
 USUAL_PORTS = (*range(8410, 8420), 0)
 UNREAD_MILLISECONDS = 60_000
-# Windows' ERROR_NETNAME_DELETED, ERROR_SEM_TIMEOUT and ERROR_CONNECTION_ABORTED.
-PEER_GONE = (64, 121, 1236)
+# Windows' ERROR_UNEXP_NET_ERR, ERROR_NETNAME_DELETED, ERROR_SEM_TIMEOUT and ERROR_CONNECTION_ABORTED.
+PEER_GONE = (59, 64, 121, 1236)
 
 
 def run(
