@@ -58,6 +58,9 @@ class Rng:
 
     def shuffle(self, row: Any, size: int, depth: int) -> None:
         """Shuffle a pile whose top is `row[size - 1]`, as far as its top `depth` cards."""
+        position = self.position  # A local stays in a register while the row is written to.
         for place in range(size - 1, max(size - 1 - depth, 0), -1):
-            other = place - self.below(place + 1)
+            position = position + _STEP & _MASK
+            other = place - ((_scramble(position) >> 62 - ROLL_BITS) * (place + 1) >> ROLL_BITS)
             row[place], row[other] = row[other], row[place]
+        self.position = position

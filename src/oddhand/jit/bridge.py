@@ -117,7 +117,8 @@ def _compile_anew(function: Any, args: tuple[Any, ...]) -> Any:
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.error_model = False, "numpy"
     flags.fastmath = getattr(function, "fastmath", False)
-    flags.forceinline = "." in function.__qualname__ and function.__name__ not in _NOT_INLINED
+    is_method = function.__code__.co_varnames[:1] == ("self",)
+    flags.forceinline = is_method and function.__name__ not in _NOT_INLINED
     target = cpu_target.target_context
     library = _Callee(target.codegen(), function.__qualname__)
     return compiler.compile_extra(cpu_target.typing_context, target, ready, args, None, flags, {}, library)

@@ -188,8 +188,16 @@ class _Rewriter(ast.NodeTransformer):
         is_from_start = not isinstance(node.slice, ast.Slice | ast.UnaryOp)
         if name and name in self._game(node.value).schema.fields and is_from_start:
             node.slice = self.visit(node.slice)
-            return node
-        return self.generic_visit(node)
+        else:
+            self.generic_visit(node)
+        # numba allows for a negative index at every use, which costs a tenth of a random game's time.
+        is_seat = name and ast.unparse(node.slice) in ("seat", "self.to_move", "state.to_move")
+        is_engines = self._names["__name__"] == "oddhand.core.places" and not isinstance(
+            node.slice, ast.Slice
+        )
+        if is_seat or is_engines:
+            node.slice = ast.Call(self._global(np.uint64), [node.slice], [])
+        return node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         name = self._member(node)

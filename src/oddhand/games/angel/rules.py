@@ -129,8 +129,7 @@ class Angel(CardGame):
     @move
     def play(self, seat: Seat, card: Card) -> None:
         self.note(judgment_day=card == ANGEL)
-        if self.takes_lead(card):
-            self.best_play = self.trick.size
+        self.best_play = max(self.best_play, self.trick.size * self.takes_lead(card))
         self.move_card(card, self.hands[seat], self.trick)
         self.shown |= only(card)
         if self.stock.size:
@@ -162,6 +161,7 @@ class Angel(CardGame):
     def finish_trick(self) -> None:
         winner = self.trick.seat(self.best_play)
         self.tricks_done += 1
+        self.best_play = 0
         self.score_trick(winner, self.combination())
         self.tell("trick", number=self.tricks_done, **itemise(self, list(self.trick)))
         self.take_trick(winner, self.trick, self.taken)
@@ -179,7 +179,8 @@ class Angel(CardGame):
         return best_combination(self, trick.card(0), trick.card(1), trick.card(2), trick.card(3))
 
     def score_trick(self, winner: Seat, combination: int) -> None:
-        self.points[winner] += sum(pips_of(self, card) for card in self.trick) + bonus_for(self, combination)
+        pips = sum(pips_of(self, self.trick.card(index)) for index in range(self.trick.size))
+        self.points[winner] += pips + bonus_for(self, combination)
         self.tricks_won[winner] += 1
 
     # The opening.
