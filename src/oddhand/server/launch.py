@@ -28,8 +28,6 @@ T = TypeVar("T")
 # Tried in order. Links and a browser's storage depend on the port, so the same one is best. 0 is any free.
 USUAL_PORTS = (*range(8410, 8420), 0)
 UNREAD_MILLISECONDS = 60_000
-# Windows' ERROR_UNEXP_NET_ERR, ERROR_NETNAME_DELETED, ERROR_SEM_TIMEOUT and ERROR_CONNECTION_ABORTED.
-PEER_GONE = (59, 64, 121, 1236)
 
 
 def run(
@@ -102,8 +100,9 @@ if sys.platform == "win32":
 
     def windows_loop() -> asyncio.AbstractEventLoop:
         def report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-            error = context.get("exception")
-            if not (isinstance(error, ConnectionError) or getattr(error, "winerror", 0) in PEER_GONE):
+            # asyncio prints a traceback for each peer that drops, as it connects or later.
+            harmless = OSError if "accept_coro" in repr(context.get("future")) else ConnectionError
+            if not isinstance(context.get("exception"), harmless):
                 loop.default_exception_handler(context)
 
         loop = asyncio.ProactorEventLoop(_Proactor())
