@@ -70,7 +70,7 @@ def test_obeying_a_lesson_plays_it_out_and_no_step_covers_anything(visit, server
                 learner.wait_past(made)
     assert set(taught) >= LESSONS[game]
     assert len(taught) == len(set(taught))
-    expect(lesson).to_have_text(learner.say(f"{game}.guide.win"))
+    expect(lesson).to_have_text(learner.say(f"{game}.guide.win", **guided(game).rules))
     expect(learner.felt.locator(".felt-row").first).to_be_visible()
 
 

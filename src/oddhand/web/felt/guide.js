@@ -50,7 +50,7 @@ export class Lesson {
     const note = h(
       "section",
       { class: "note-card lesson", "aria-label": t("felt.guide"), "data-step": this.step?.id },
-      h("p", {}, this.step?.text ?? t(`${game}.guide.win`)),
+      h("p", {}, this.step?.text ?? t(`${game}.guide.win`, scene.view.rules)),
       this.step?.more && h("button", next, t("felt.guide.next")),
     );
     redraw(this.#element, note);
