@@ -3,6 +3,9 @@ import signal
 
 import pytest
 
+from oddhand import words
+from oddhand.games import GAMES
+
 
 def pytest_configure():
     """Under `nohup` or in the background these are ignored, and so would be by the programs that tests stop.
@@ -38,3 +41,12 @@ def _without_skip(report):
         report.outcome = "failed"
         report.longrepr = f"ODDHAND_NO_SKIPS is set, and this was skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True, scope="module")
+def only_the_installed_games():
+    """A game that one test file loads must not turn up in the next one's lists."""
+    specs, sources = dict(GAMES), dict(words._sources)
+    yield
+    GAMES._specs, words._sources = specs, sources
+    words.catalogue.cache_clear()

@@ -34,13 +34,14 @@ from oddhand.games import Setting, explained, settle
 from oddhand.jit import compiled, generators, pack, unpack, why_not_compiled
 from oddhand.jit.compiling import NotCompiledWarning
 from oddhand.kernels.playout import CASUAL, RANDOM, quick_move
-from oddhand.kernels.sampling import draw_worlds, new_chain, sample_worlds
+from oddhand.kernels.sampling import new_chain, sample_worlds
 from oddhand.words import LANGUAGES
 
 _STUCK_SECONDS = 10
 # Moves of each game that get the costly checks.
 _MOVES_EXAMINED = 150
 _TWINS_A_GAME = 6
+_LONG_DEAL = 300
 _CARD = re.compile('"(' + "|".join(NAMES) + ')"')
 
 
@@ -70,11 +71,11 @@ def check(spec: GameSpec, games: int = 24, seed: int = 0) -> Findings:
                 for _ in range(_TWINS_A_GAME):
                     _look_for_leaks(finished[-1], rng, tick)
         if finished:
-            found.notes += _never_offered(spec, finished)
             with warnings.catch_warnings(action="ignore", category=NotCompiledWarning):
                 _compare_compiled(settings, rng)
                 for game in finished[: len(settings)]:
-                    _check_sampling(game, rng)
+                    found.notes += [note for note in _check_sampling(game, rng) if not found.notes]
+            found.notes += [*_never_offered(spec, finished), *_long_deals(spec, finished)]
     except _Stuck as error:
         place = explained(error).partition(": _Stuck")[0]
         found.problems.append(
@@ -372,6 +373,16 @@ def _never_offered(spec: GameSpec, finished: list[Game]) -> Iterator[str]:
             )
 
 
+def _long_deals(spec: GameSpec, finished: list[Game]) -> Iterator[str]:
+    length = sum(game.move_count for game in finished) // sum(game.state.deals_begun for game in finished)
+    if length > _LONG_DEAL and not spec.part("casual"):
+        problem = (
+            f"a random deal lasts {length} moves, so bots that play deals out will be slow and weak. "
+            "Limit the turns, or give the game a casual part that plays to the end."
+        )
+        yield str(mistake(spec.state, problem))
+
+
 def _step(state: CardGame, key: int, level: int, rng: Rng, row: Any) -> int:
     """One shuffle or move, and then what the seat on turn observes. Returns the move, or -1."""
     move = -1
@@ -427,7 +438,7 @@ def _compare_compiled(settings: list[Setting], rng: random.Random) -> None:
             raise GameError(f"{reason} The game still plays and simulates, but several hundred times slower.")
 
 
-def _check_sampling(game: Game, rng: random.Random) -> None:
+def _check_sampling(game: Game, rng: random.Random) -> Iterator[str]:
     spec, moment = game.spec, rng.randrange(min(game.move_count, _MOVES_EXAMINED) or 1)
     game = next(each for each in replay_steps(game.record(), lambda _: spec) if each.move_count == moment)
     seat = game.state.to_move
@@ -435,13 +446,10 @@ def _check_sampling(game: Game, rng: random.Random) -> None:
     worlds = sample_worlds(
         new_chain(view.known, view.memories_from(-1)[0], seat), spec.state, 1, rng.getrandbits(62)
     )
-    if worlds is None or unpack(spec.state, worlds[0]).seen_by(seat)._digest(seat) != view.known._digest(
-        seat
-    ):
-        reason = why_not_compiled(draw_worlds, spec.state) or ""
+    if worlds is None and not spec.part("sampler"):
         problem = (
-            f"after {moment} moves no deal was found that fits what seat {seat} knows, so bots cannot search."
+            f"after {moment} moves at a table of {game.players}, the search for hidden cards that fit all "
+            f"that seat {seat} knows gave up. In such positions bots cannot look ahead, unless the game has "
+            "a sampler part."
         )
-        raise mistake(
-            spec.state, f"{problem} The rules must use no randomness of their own. {reason}".strip()
-        )
+        yield str(mistake(spec.state, problem))

@@ -94,6 +94,7 @@ MISTAKES = {
         (IMPORT, "from oddhand.kit import Parts, deck_of"),
     ],
     "self.streak is set but not declared": [in_play("self.streak = 1")],
+    "not a list": [(" hand.of_suit(self.trick.led_suit()) or hand.cards)", " list(hand))  # here")],
     "NameError": [in_play("winer")],
     "invalid syntax": [in_play("x = = 1")],
     "must be PerSeat": [declaring("secret: int = private()  # here")],

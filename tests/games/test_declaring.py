@@ -223,3 +223,13 @@ def test_views_and_events_have_their_declared_types(setting):
         del view["history"]
         own.validate_python(view, **strictly)
     events.validate_python(game.view(0).history, **strictly)
+
+
+def test_a_rank_is_a_moves_argument_and_asking_for_one_shows_that_it_is_held():
+    game = oddhand.new(ROOT / "tests" / "support" / "go_fish.py", players=2, seed=1, dealer=1)
+    game.play("choose 1")
+    rank = game.view(0).hand[-1][:-1]
+    assert rank in "JQK" and game.play(f"ask {rank.lower()}") == f"ask {rank}"
+    assert {"type": "ask", "move": 2, "seat": 0, "rank": rank} in game.view(1).history
+    _, worlds = worlds_of(game.view(1), 20)
+    assert all(world.hands[0].of_rank(11 + "JQK".index(rank)) for world in worlds)

@@ -12,6 +12,7 @@ from oddhand.core.options import whole_number
 Card = Annotated[int, "card"]
 CardSet = Annotated[int, "cards"]  # Bit n is set if card n is in the set.
 Suit = Annotated[int, "suit"]
+Rank = Annotated[int, "rank"]  # ACE to KING.
 Seat = Annotated[int, "seat"]
 SeatSet = Annotated[int, "seats"]
 Slot = Annotated[int, "slot"]  # A position in a Row: from 0 in code, from 1 in a move's text.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from oddhand.core import bits
-from oddhand.core.cards import Seat
+from oddhand.core.cards import RANKS, Seat
 from oddhand.core.codegen import define
 from oddhand.core.moves import WORD
 from oddhand.core.parts import Feature, replaceable
@@ -230,6 +230,8 @@ def _about_value(kind: str, name: str, cell: str, cards: int) -> _Piece:
             return Feature(name, (cards,)), f"_put_member(row, at, {cards}, {cell})"
         case "cards":
             return Feature(name, (cards,)), f"put_set(row, at, {cards}, {cell} & {bits.first(cards)})"
+        case "rank":
+            return Feature(name, (len(RANKS),)), f"_put_member(row, at, {len(RANKS)}, {cell} - 1)"
         case "suit":
             return Feature(name, (4,)), f"_put_member(row, at, 4, {cell})"
         case "seat":

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from pydantic_core import PydanticSerializationError, to_json
 
 from oddhand.core import bits
-from oddhand.core.cards import NAMES, NO_CARD, SUITS, Card, CardSet, Seat, SeatSet, Slot, name_of
+from oddhand.core.cards import NAMES, NO_CARD, RANKS, SUITS, Card, CardSet, Seat, SeatSet, Slot, name_of
 from oddhand.core.errors import GameError
 from oddhand.core.places import EVERYONE, NOBODY, SPECTATOR, Hand, Pile, Place, Row, Trick, viewer
 from oddhand.core.schema import Verb, mistake
@@ -416,6 +416,8 @@ def readable(kind: str, value: int) -> Any:
             return None
         case "suit":
             return SUITS[value]
+        case "rank":
+            return RANKS[value - 1] if 1 <= value <= len(RANKS) else None
         case "slot":
             return value + 1
     return bool(value) if kind == "flag" else int(value)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from oddhand.core import bits
-from oddhand.core.cards import NAMES, SUITS, names_of, parse_card, parse_cards, tidy
+from oddhand.core.cards import NAMES, RANKS, SUITS, names_of, parse_card, parse_cards, parse_rank, tidy
 from oddhand.core.errors import CardError, MoveError, quote
 from oddhand.core.moves import MOST_CHOICES
 from oddhand.core.options import whole_number
@@ -64,6 +64,10 @@ class DerivedNotation:
                 if rest:
                     raise MoveError(f"nothing follows {verb.text!r}")
                 return 0
+            case "card" | "rank" if not rest:
+                raise MoveError(f"it needs a {verb.kind}")
+            case "rank":
+                return RANKS.index(parse_rank(rest)) + 1
             case "card":
                 nicknames = {tidy(name): card for name, card in state.nicknames.items()}
                 return nicknames[rest] if rest in nicknames else parse_card(rest)
@@ -111,6 +115,8 @@ def _argument_text(verb: Verb, move: int) -> str:
             return NAMES[argument]
         case "suit":
             return SUITS[argument]
+        case "rank":
+            return RANKS[argument - 1]
     return str(argument + (verb.kind == "slot"))
 
 

@@ -152,7 +152,10 @@ def write(value: Value, names: Sequence[str] = (), viewer: int | None = None) ->
         case Sentence(key, values):
             if viewer is not None and values.get("name") == SeatName(viewer) and entry(f"{key}.you"):
                 key = f"{key}.you"
-            return say(key, **{name: write(item, names, viewer) for name, item in values.items()})
+            written = {name: write(item, names, viewer) for name, item in values.items()}
+            if viewer is not None and values.get("what") == SeatName(viewer):
+                written["what"] = say("terminal.you")
+            return say(key, **written)
     items = [str(write(item, names, viewer)) for item in value]
     if value and isinstance(value[0], SeatName):
         return join(items)

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from oddhand.core.cards import NAMES, NO_SEAT
+from oddhand.core.cards import ACE, KING, NAMES, NO_SEAT
 from oddhand.core.errors import GameError
 from oddhand.core.fields import PER_SEAT, Audience, FieldDeclaration, OptionDeclaration
 from oddhand.core.moves import MOST_CHOICES, MOST_TO_CHOOSE_FROM, WORD, MoveDeclaration
@@ -41,7 +41,7 @@ _EVENT_KEYS = ("type", "move", "seat", "ends", "count")
 @dataclass(frozen=True)
 class Field:
     name: str
-    # "hand", "pile", "trick" or "row"; or "number", "flag", "card", "cards", "suit", "seat", "seats", "slot".
+    # "hand", "pile", "trick" or "row"; or "number", "flag", or a kind of value from `cards.py`.
     kind: str
     audience: Audience
     per_seat: bool
@@ -82,7 +82,7 @@ class Option:
 class Verb:
     name: str  # Of its method.
     text: str
-    kind: str  # What it takes: "none", "card", "cards", "suit", "seat", "slot", "number" or "amount".
+    kind: str  # What it takes: "none", "number", "amount", or a kind of value such as "card" or "suit".
     parameter: str
     least: int  # The argument of its first move. For "cards" that is a set of positions in the sorted hand.
     size: int
@@ -299,6 +299,8 @@ class Schema:
         }
         if sizes.get(kind):
             return 0, sizes[kind]
+        if kind == "rank":
+            return ACE, KING + 1
         if numbers := declared.numbers:
             if numbers.step != 1 or numbers.start < 0 or numbers.stop > MOST_AMOUNT + 1:
                 raise mistake(method, f"numbers is a range within 0 to {MOST_AMOUNT}, in steps of 1.")
@@ -306,8 +308,8 @@ class Schema:
         if kind != "cards":
             raise mistake(
                 method,
-                "annotate the move's argument as Card, CardSet, Suit, Seat or (in a game with a Row) Slot, "
-                "or list its values with @move(numbers=range(...)).",
+                "annotate the move's argument as Card, CardSet, Rank, Suit, Seat or (in a game with a Row) "
+                "Slot, or list its values with @move(numbers=range(...)).",
             )
         hand = self.fields.get(declared.among or "")
         if (

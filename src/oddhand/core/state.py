@@ -5,7 +5,7 @@ both a live game and the compiled loops.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, SupportsIndex
 
 from oddhand.core import bits
 from oddhand.core.cards import NO_SEAT, STANDARD_DECK, Card, CardSet, Seat, SeatSet, Slot
@@ -41,6 +41,20 @@ class Bounds(NamedTuple):
 def _as_given(self: Any, constant: Any) -> Any:
     """The compiler has put a number in place of a reference to a move's or a phase's method."""
     return constant
+
+
+def _as_int(allowed: int) -> int:
+    return int(allowed)
+
+
+@compiled_as(_as_int)
+def _as_set(allowed: object) -> int:
+    if not isinstance(allowed, SupportsIndex):
+        raise GameError(
+            f"offer takes a condition or a set of bits, not a {type(allowed).__name__}. "
+            "Use a hand's `cards`, or build a set with `cards |= only(card)`."
+        )
+    return int(allowed)
 
 
 class CardGame:
@@ -134,7 +148,8 @@ class CardGame:
         first, least, size, is_amount = self._numbering(effect)
         if is_amount:
             raise GameError("A move with so many numbers is offered with offer_range.")
-        members = int(allowed != 0) if size == 1 and least == 0 else int(allowed) >> least & bits.first(size)
+        allowed = _as_set(allowed)
+        members = int(allowed != 0) if size == 1 and least == 0 else allowed >> least & bits.first(size)
         return Moves(members << first, 0, 0, 0, 0, 0) if first + size <= WORD else moves_from(first, members)
 
     def offer_range(self, effect: Effect, least: int, most: int) -> Moves:

@@ -18,7 +18,7 @@ def words_of(spec: GameSpec, language: str) -> dict[str, Any]:
     for game in reversed(spec.state.__mro__):
         if issubclass(game, CardGame) and game is not CardGame:
             if game is spec.state:
-                own |= _from_docstring(game, own.get("rules", []))
+                own |= _from_docstring(game, own.get("rules", []), language)
             for code in dict.fromkeys(("en", language)):
                 own |= _written(game, code)
     return {f"{spec.name}.{key}": entry for key, entry in own.items()}
@@ -48,11 +48,13 @@ def _from_names(spec: GameSpec, language: str) -> Iterator[tuple[str, Any]]:
             yield f"phase.{name}.help", " ".join((inspect.getdoc(getattr(spec.state, name)) or "").split())
 
 
-def _from_docstring(game: type[CardGame], inherited: list[Any]) -> dict[str, Any]:
+def _from_docstring(game: type[CardGame], inherited: list[Any], language: str) -> dict[str, Any]:
     """Its first paragraph is the blurb, and the others are the rules. A variant's come first."""
     title = _label(name_of_game(game))
     paragraphs = [" ".join(part.split()) for part in inspect.cleandoc(game.__doc__ or "").split("\n\n")]
     sections = [{"heading": title, "text": paragraphs[1:] or paragraphs}] if paragraphs[0] else []
+    if sections and inherited:
+        sections[0]["text"] = [*sections[0]["text"], shared_entries(language)["rules.inherited"]]
     return {"title": title, "blurb": paragraphs[0], "rules": sections + inherited}
 
 

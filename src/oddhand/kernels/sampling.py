@@ -49,7 +49,7 @@ _NOW, _SAVED = range(2)
 # A replay's score is this much for each step that it got through.
 _STEP_SCORE = 512
 _TRIES_COMPILED, _TRIES_PLAIN = 200_000, 5_000
-_BURN_IN, _BURN_IN_REROUTES, _REROUTES = 8, 100, 3
+_BURN_IN, _BURN_IN_REROUTES, _REROUTES, _REROUTE_TRIES = 8, 100, 3, 40
 
 
 class Chain(NamedTuple):
@@ -276,14 +276,28 @@ def _obey_rules(chain: Chain, rng: Rng) -> bool:
         if score == perfect:
             _accept(chain)
             return True
-        # A setback is sometimes kept, so that the search cannot get stuck.
-        if score >= best or rng.below(10 if best - score < _STEP_SCORE // 4 else 300) == 0:
+        # A setback is sometimes kept, so that the search cannot get stuck, and seldom if it is a long one.
+        steps_lost = (best - score) // _STEP_SCORE
+        if score >= best or rng.below(4 + 20 * min(steps_lost, 1000) ** 2) == 0:
             best = score
             _copy_past(chain, _NOW, _SAVED)
         else:
             _copy_past(chain, _SAVED, _NOW)
-        _propose(chain, False, rng)
+        if rng.below(2) or not _propose(chain, False, rng):
+            _reroute_before(chain, best // _STEP_SCORE + 1, rng)
     return False
+
+
+def _reroute_before(chain: Chain, step: int, rng: Rng) -> None:
+    """Try until an unseen transfer before the step has another token. Only a search may favour those."""
+    total = len(chain.transfers)
+    end = chain.steps[step, FIRST_TRANSFER] if step < len(chain.steps) else total
+    for _ in range(_REROUTE_TRIES if end else 0):
+        when = rng.below(end)
+        if chain.transfers[when, FACE] == NO_CARD and _trade(
+            chain, chain.tokens[_NOW, when], rng.below(len(chain.scratch)), when, total
+        ):
+            return
 
 
 def _accept(chain: Chain) -> None:
