@@ -2,7 +2,7 @@
 
     python benchmarks/bot_habits.py angel
 
-Four copies of the skilled player play single deals. One of them, in each seat in turn, is held to a habit and
+Four copies of the network play single deals. One of them, in each seat in turn, is held to a habit and
 otherwise plays as well as it can. Without the habit it wins exactly 25%.
 """
 
@@ -12,22 +12,21 @@ import numpy as np
 import typer
 from bot_strength import interval
 
+from oddhand.bots.inputs import MOVE
+from oddhand.bots.network import Model, draw, policy_at, sharpen
+from oddhand.bots.weights import network_of
 from oddhand.cli import common
 from oddhand.core import bits
 from oddhand.core.cards import rank_of
-from oddhand.core.rng import derive
+from oddhand.core.rng import Rng, derive
 from oddhand.core.state import OVER, SHUFFLE, CardGame
 from oddhand.games import find, settle
-from oddhand.games.angel.rules import Angel
-from oddhand.games.angel.scoring import ANGEL, value_of
-from oddhand.games.angel.skill import bonus_with, cards_beating
-from oddhand.games.basketball.rules import DRAW, FLIP, SWAP, TOP_ROW, Basketball
+from oddhand.games.angel import Angel
+from oddhand.games.angel.scoring import ANGEL, NOTHING, best_combination, value_of
+from oddhand.games.basketball import Basketball
+from oddhand.games.basketball.rules import DRAW, FLIP, SWAP, TOP_ROW
 from oddhand.games.basketball.scoring import SLOTS, count_of
-from oddhand.games.basketball.skill import outlook
-from oddhand.games.network import best_of, distinct_moves
-from oddhand.jit.compiling import compiled
-from oddhand.jit.packing import generators, pack
-from oddhand.kernels.search import share_win
+from oddhand.jit import compiled, generators, pack
 
 HABITS = {
     "angel": (
@@ -53,10 +52,8 @@ HABITS = {
         "replaces unseen cards first",
         "never flips while it can swap in 5 points or more",
         "discards a match for the next player whenever it knows of one",
-        "forgets the order of the discard pile",
     ),
 }
-FORGETS = len(HABITS["basketball"]) - 1
 
 
 def liking(state: CardGame, habit: int, move: int) -> int:
@@ -65,7 +62,8 @@ def liking(state: CardGame, habit: int, move: int) -> int:
 
 
 def angel_liking(state: Angel, habit: int, card: int) -> int:
-    value, takes, place = value_of(card), int(state.takes_lead(card)), state.trick.size
+    trick = state.trick
+    value, takes, place = value_of(card), int(state.takes_lead(card)), trick.size
     if state.is_in(state.discarding):
         return 0
     if habit <= 1:
@@ -76,97 +74,76 @@ def angel_liking(state: Angel, habit: int, card: int) -> int:
         if place < 3:
             return 0
         if habit == 6:
-            return (
-                0
-                if state.hands[state.to_move].cards & cards_beating(state, state.trick.card(state.best_play))
-                else -value
-            )
-        return takes if habit == 4 else -takes * (bonus_with(state, card) == 0)
-    pairs = (place > 0 and value == value_of(state.trick.card(0))) or (
-        place > 1 and value == value_of(state.trick.card(1))
-    )
-    liked = takes if habit <= 8 else int(pairs)
+            can_take = any(state.takes_lead(held) for held in state.hands[state.to_move])
+            return 0 if can_take else -value
+        has_bonus = best_combination(state, trick.card(0), trick.card(1), trick.card(2), card) != NOTHING
+        return takes if habit == 4 else -takes * (not has_bonus)
+    liked = takes if habit <= 8 else int(any(value_of(played) == value for played in trick))
     return (liked if habit % 2 else -liked) * (0 < place < 3)
 
 
 def basketball_liking(state: Basketball, habit: int, move: int) -> int:
-    own, followers, _, _, _, _ = outlook(state)
+    slots, follower = state.slots[state.to_move], state.seat_after(state.to_move)
     offered = state.stock.top() if state.is_drawing() else state.pile.top()
-    gain, slot = state.gain(own, rank_of(offered)), move if move < DRAW else (move - SWAP) % SLOTS
+    gain = state.gain(state.rank_counts(state.to_move, slots.seen_by(state.to_move)), rank_of(offered))
+    slot = move if move < DRAW else (move - SWAP) % SLOTS
     if habit <= 2:
         is_low = habit == 0 or gain < (10 if habit == 1 else 15)
         return 0 if move != DRAW else int(is_low) if habit != 1 else -int(not is_low)
     is_known = bits.has(TOP_ROW, slot)
     if habit <= 6:
-        down = state.slots[state.to_move].face_down
-        has_both = down & TOP_ROW != 0 and down & ~TOP_ROW != 0
+        has_both = slots.face_down & TOP_ROW != 0 and slots.face_down & ~TOP_ROW != 0
         applies = move != DRAW and (move >= FLIP) == (habit <= 4)
         return -int(applies and has_both and is_known == (habit % 2 == 0))
     if habit == 7:
         return -int(move >= FLIP and gain >= 5)
-    if habit == FORGETS or move == DRAW or not (is_known or move >= FLIP):
+    if move == DRAW or not (is_known or move >= FLIP):
         return 0
-    rank = rank_of(offered if move >= FLIP else state.slots[state.to_move].cells[slot])
-    return int(count_of(followers, rank) > 0 and not bits.has(state.unpaired, rank))
+    rank = rank_of(offered if move >= FLIP else slots.cells[slot])
+    theirs = state.rank_counts(follower, state.slots[follower].face_up())
+    return int(count_of(theirs, rank) > 0 and not bits.has(state.unpaired, rank))
 
 
-def set_memory(state: CardGame, habit: int, is_lost: bool) -> None:
-    raise NotImplementedError
+liking.for_game = {Angel: angel_liking, Basketball: basketball_liking}.get
 
 
-def angel_memory(state: Angel, habit: int, is_lost: bool) -> None:
-    pass
+def move_with_habit(state: CardGame, habit: int, model: Model, rng: Rng) -> int:
+    """A habit below 0 is none."""
+    count, odds, options = policy_at(state, model), model.probabilities, model.encoder.options
+    if habit >= 0:
+        most = max(liking(state, habit, int(options[index, MOVE])) for index in range(count))
+        for index in range(count):
+            odds[index] = (odds[index] + 1e-12) * (liking(state, habit, int(options[index, MOVE])) == most)
+    sharpen(odds, count, model.needs_mixing)
+    return int(options[draw(odds, count, rng), MOVE])
 
 
-def basketball_memory(state: Basketball, habit: int, is_lost: bool) -> None:
-    """A seat that believes in a reshuffle makes no use of the order."""
-    state["recycle"] = is_lost and habit == FORGETS
-
-
-liking.for_game = {find("angel").state: angel_liking, find("basketball").state: basketball_liking}.get
-set_memory.for_game = {find("angel").state: angel_memory, find("basketball").state: basketball_memory}.get
-
-
-def liked_moves(state: CardGame, habit: int) -> int:
-    moves, liked, most = distinct_moves(state), 0, -1000
-    while moves:
-        move = bits.lowest(moves)
-        moves &= moves - 1
-        rating = liking(state, habit, move)
-        if rating >= most:
-            liked, most = 1 << move | (liked if rating == most else 0), rating
-    return liked
-
-
-def play_deals(states: Any, habit: int, weights: Any, rngs: Any, wins: Any) -> None:
-    """Fill `wins[deal, the seat with the habit, seat]`."""
+def play_deals(states: Any, habit: int, model: Model, rngs: Any, wins: Any) -> None:
+    """Fill `wins[deal, the seat with the habit]`."""
     state = states[1]
     for deal in range(len(wins)):
         for hero in range(states[0].players):
             states[1] = states[0]
+            rngs[1].position = derive(2, deal)
             state.begin_deal()
             while state.to_move != OVER:
                 if state.to_move == SHUFFLE:
                     state.shuffle_by_key(derive(1, deal), rngs[0])
                     state.shuffled()
                 else:
-                    is_hero = state.to_move == hero
-                    set_memory(state, habit, is_hero)
-                    move = best_of(
-                        state, weights, liked_moves(state, habit) if is_hero else distinct_moves(state)
+                    state.apply(
+                        move_with_habit(state, habit if state.to_move == hero else -1, model, rngs[1])
                     )
-                    set_memory(state, habit, False)
-                    state.apply(move)
-            share_win(state, wins[deal, hero])
+            wins[deal, hero] = bits.has(state.leaders(), hero) / bits.count(state.leaders())
 
 
 def main(game: common.GameName, deals: int = 10_000) -> None:
     spec = find(game)
     setting = settle(game, 4, spec.one_deal)
-    states, wins = pack(spec.set_up(setting.options, 4), 2), np.zeros((deals, 4, 4))
+    states, model, wins = pack(setting.start(), 2), network_of(spec).model(setting), np.zeros((deals, 4))
     for habit, words in enumerate(HABITS[spec.name]):
-        compiled(play_deals, spec.state)(states, habit, spec.part("strategy").WEIGHTS, generators(0), wins)
-        print(f"{interval(wins.diagonal(axis1=1, axis2=2).mean(axis=1))}  {words}", flush=True)
+        compiled(play_deals, spec.state)(states, habit, model, generators(0, 0), wins)
+        print(f"{interval(wins.mean(axis=1))}  {words}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,67 +1,75 @@
-"""Search iterations a second in Angel, beside OpenSpiel's C++ ISMCTS on Hearts.
+"""How long the coach keeps a player waiting, beside the first release in the same run.
 
-    python benchmarks/bot_speed.py --seconds 1
+    python benchmarks/bot_speed.py
 
-An iteration guesses the hidden cards and plays one move out to the end of the deal. Both sides search from
-the first card to be played, where rollouts are longest, and are timed in turn on this process's CPU clock.
-Needs the `openspiel` extra.
+Each figure is CPU time in a fresh process: the first hint with nothing compiled, the first hint with the
+compiled code in the cache, and the review of a 20-round game of Angel between casual bots.
 """
 
-import random
-from collections.abc import Callable
-from functools import partial
-from statistics import median
-from time import process_time
+import json
+import subprocess
+import sys
+import tempfile
 
-import pyspiel
 import typer
+from bot_strength import released_python
 
 import oddhand
-from oddhand.bots.candidates import candidates
-from oddhand.bots.racing import race
-from oddhand.bots.rollouts import from_view
-from oddhand.bots.searching import budget
-from oddhand.bots.warming import load
 
-SIMULATIONS = 1000
-HEARTS = pyspiel.load_game("hearts")
-ISMCTS = pyspiel.ISMCTSBot(1, pyspiel.RandomRolloutEvaluator(1, 1), 1.4, SIMULATIONS)
-
-
-def search_hearts(rng: random.Random) -> int:
-    state = HEARTS.new_initial_state()
-    while state.is_chance_node() or len(state.legal_actions()) == 1:
-        state.apply_action(rng.choice(state.legal_actions()))
-    ISMCTS.step(state)
-    return SIMULATIONS
-
-
-def search_angel(level: str, rng: random.Random) -> int:
-    game = oddhand.new("angel", seed=rng.getrandbits(32))
-    for _ in range(game.players):
-        game.play("discard 1")
-    view = game.view(game.to_move)
-    rollouts = from_view(view, level == "expert", rng.getrandbits(32))
-    race(rollouts, candidates(view.known), budget(view.known, level))
-    return rollouts.iterations
+TIMED = """
+import json, os, sys, time
+task, name, os.environ["ODDHAND_CACHE"], record = sys.argv[1:]
+import oddhand
+game, found = oddhand.new(name, seed=1), []
+for _ in range(6):
+    game.play(oddhand.bot("casual", seed=1).choose(game.view(game.to_move)))
+if task == "review":
+    oddhand.hint(game.view(game.to_move))
+start = time.process_time()
+if task == "review":
+    found = [mistake.index for mistake in oddhand.review(json.loads(record)).mistakes]
+else:
+    oddhand.hint(game.view(game.to_move), **({"effort": 0} if task == "look" else {}))
+print(json.dumps([time.process_time() - start, found]))
+"""
 
 
-def rate(search: Callable[[random.Random], int], rng: random.Random, seconds: float) -> float:
-    start, iterations = process_time(), 0
-    while (spent := process_time() - start) < seconds:
-        iterations += search(rng)
-    return iterations / spent
+def timed(is_released: bool, *arguments: str) -> tuple[float, list[int]]:
+    if is_released:
+        return json.loads(released_python(TIMED, *arguments).communicate()[0])
+    return json.loads(subprocess.check_output([sys.executable, "-c", TIMED, *arguments]))
 
 
-def main(seconds: float = 1.0, rounds: int = 3) -> None:
-    load("angel")
-    rng = random.Random(1)
-    searches = {level: partial(search_angel, level) for level in ("strong", "expert")}
-    searches["OpenSpiel"] = search_hearts
-    rates = [{name: rate(search, rng, seconds) for name, search in searches.items()} for _ in range(rounds)]
-    for name in searches:
-        ratio = median(found[name] / found["OpenSpiel"] for found in rates)
-        print(f"{name}: {median(found[name] for found in rates):,.0f} iterations a second, {ratio:.1f} times")
+def long_game() -> str:
+    rules = {"max_rounds": 20}
+    for seed in range(100):
+        game, bot = oddhand.new("angel", seed=seed, rules=rules), oddhand.bot("casual", seed=seed)
+        while not game.is_over:
+            game.play(bot.choose(game.view(game.to_move)))
+        if len(game.decks) == rules["max_rounds"]:
+            break
+    return json.dumps({**game.record(), "rules": rules})
+
+
+def main(games: str = "angel,basketball,mixture") -> None:
+    for name in games.split(","):
+        with tempfile.TemporaryDirectory() as cache:
+            print(f"{name}, a first look: {timed(False, 'look', name, cache, '')[0]:.2f} s", flush=True)
+            tasks = [("hint", "the first hint ever"), ("hint", "the first after a start")]
+            for task, words in tasks + [("review", "the review")] * (name == "angel"):
+                record = long_game() if task == "review" else ""
+                (now, found), (then, found_then) = (
+                    timed(old, task, name, cache, record) for old in (False, True)
+                )
+                print(
+                    f"{name}, {words}: {now:.1f} s; the release {then:.1f} s; {then / now:.1f} times quicker",
+                    flush=True,
+                )
+                if record:
+                    print(
+                        f"  mistakes: {len(found)}; the release {len(found_then)}; both "
+                        f"{len({*found} & {*found_then})}"
+                    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Learn a game's skilled player by self-play, and save its weights beside the game's rules.
+"""Learn Basketball's skilled player by self-play, and save its weights in the package.
 
-    python scripts/train_skill.py angel
+    python scripts/train_skill.py
 
 Policy gradient: each deal is played several times with moves drawn in proportion to exp(merit), and each
 seat's moves are made likelier in the plays where it did better than in the others.
@@ -14,15 +14,15 @@ import numpy as np
 import typer
 from scipy import sparse
 
-from oddhand.cli import common
 from oddhand.core import bits
-from oddhand.core.parts import replaceable
 from oddhand.core.places import MOST_SEATS
 from oddhand.core.rng import Rng, derive, key_of
 from oddhand.core.state import OVER, SHUFFLE, CardGame
 from oddhand.games import find, settle
-from oddhand.games.network import (
+from oddhand.games.basketball.mind.skill import (
     FACT_LIMIT,
+    FACTS,
+    TRAINING_TABLES,
     UNITS,
     WEIGHTS_FILE,
     distinct_moves,
@@ -45,11 +45,6 @@ NEAR = 20.0
 DOUBT = 0.01
 SLIGHT = 0.03
 MOST_RATED = 10_000  # In the plays of one deal.
-
-
-@replaceable("skill")
-def training_points(state: CardGame, seat: int) -> int:
-    raise NotImplementedError
 
 
 def sample_move(state: CardGame, weights: Any, rng: Rng, notes: Any, odds: Any, row: int) -> tuple[int, int]:
@@ -100,9 +95,9 @@ def play_deals(states: Any, deals: int, key: int, doubt: float, weights: Any, ke
                     state.apply(move)
             ends[play], total = row, 0.0
             for seat in range(state.players):
-                total += math.exp(training_points(state, seat) / NEAR)
+                total += math.exp(state.scores[seat] / NEAR)
             for seat in range(state.players):
-                rewards[play, seat] = math.exp(training_points(state, seat) / NEAR) / total
+                rewards[play, seat] = math.exp(state.scores[seat] / NEAR) / total
         for play in range(PLAYS_OF_A_DEAL):
             for row in range(ends[play - 1] if play else 0, ends[play]):
                 seat, advantage = notes[row, -1], 0.0
@@ -128,27 +123,25 @@ def slope_of(exact: Any, lessons: Any, pushes: Any) -> Any:
 
 
 def main(
-    game: common.GameName,
     steps: Annotated[int, typer.Option(min=1)] = 8000,
     seed: int = 0,
     out: Annotated[Path | None, typer.Option(help="Save here instead.")] = None,
 ) -> None:
-    spec = find(game)
-    skill: Any = spec.part("skill")
-    settings = [settle(game, players, {**rules, **spec.one_deal}) for players, rules in skill.TRAINING_TABLES]
+    spec = find("basketball")
+    settings = [settle(spec, players, {**rules, **spec.one_deal}) for players, rules in TRAINING_TABLES]
     tables = [pack(spec.set_up(setting.options, setting.players), copies=2) for setting in settings]
-    lessons = np.zeros((DEALS_IN_A_STEP * MOST_RATED, skill.FACTS), np.int32)
+    lessons = np.zeros((DEALS_IN_A_STEP * MOST_RATED, FACTS), np.int32)
     pushes = np.zeros(len(lessons), np.float32)
     room = (
         lessons,
         pushes,
         generators(key_of(seed), 0),
-        np.zeros((MOST_RATED, skill.FACTS + 1), np.uint8),
+        np.zeros((MOST_RATED, FACTS + 1), np.uint8),
         np.zeros((MOST_RATED, 2)),
         np.zeros((PLAYS_OF_A_DEAL, MOST_SEATS)),
         np.zeros(PLAYS_OF_A_DEAL, np.int64),
     )
-    exact = np.random.default_rng(seed).normal(0, 0.05, (skill.FACTS * FACT_LIMIT, UNITS)).astype(np.float32)
+    exact = np.random.default_rng(seed).normal(0, 0.05, (FACTS * FACT_LIMIT, UNITS)).astype(np.float32)
     momentum, energy = np.zeros_like(exact), np.zeros_like(exact)
     for step in range(steps):
         weights, kept, left = packed(np.rint(exact * SCALE)), 0, 1 - step / steps
@@ -162,7 +155,7 @@ def main(
         energy += max(0.005, 1 / (step + 1)) * (slope * slope - energy)
         exact += LEARNING_RATE * left * momentum / (np.sqrt(energy) + 0.05)
     weights = np.rint(exact * SCALE * (energy > 0)).astype(np.int16)
-    np.savez_compressed(out or Path(skill.__file__).with_name(WEIGHTS_FILE), weights=weights)
+    np.savez_compressed(out or WEIGHTS_FILE, weights=weights)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from oddhand.core.errors import MoveError, RuleError, quote, unknown
+from oddhand.bots import network_behind
+from oddhand.bots.network import Model, network_moves
+from oddhand.core.errors import MoveError, RuleError, quote
 from oddhand.core.options import plain_key, whole_number
 from oddhand.core.rng import derive, key_of
+from oddhand.games import Setting
 from oddhand.jit.compiling import compiled
 from oddhand.jit.packing import generators, pack, unpack
 from oddhand.kernels.playout import QUICK_LEVELS
@@ -56,6 +59,7 @@ class Batch:
         self._paid = np.zeros((self.games, self.players))
         self._shuffler = generators(0)
         self._is_dealt = False
+        self._models: dict[str, Model] = {}
 
     def reset(self, seed: int | None = None) -> Step:
         """Start every game. Row n gets the deals of a PettingZoo environment reset with `seed + n`."""
@@ -78,11 +82,17 @@ class Batch:
         return self._advance(given.astype(np.int64), restart=False)
 
     def choose(self, level: str) -> NDArray[np.int64]:
-        """The action of a `random` or `casual` bot in each game."""
+        """The action of a bot in each game: a level, or a file from `oddhand train`.
+
+        A batch keeps no history to search from, so `strong` and `expert` play their network alone.
+        """
         self._check_dealt()
-        if plain_key(level) not in QUICK_LEVELS:
-            raise RuleError(unknown("batched bot level", level, QUICK_LEVELS))
         actions = np.empty(self.games, np.int64)
+        if plain_key(level) not in QUICK_LEVELS:
+            compiled(network_moves, self._task.spec.state)(
+                self._states, self._model(level), self._bot_rngs, actions
+            )
+            return actions
         choose = compiled(choose_actions, self._task.spec.state)
         choose(self._states, QUICK_LEVELS.index(plain_key(level)), self._bot_rngs, actions)
         return actions
@@ -90,6 +100,19 @@ class Batch:
     def features(self, observations: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
         """The parts of observations, by name."""
         return self._task.split(observations)
+
+    def _model(self, name: str) -> Model:
+        if str(name) not in self._models:
+            setting = Setting(self._task.spec, self.players, self._task.options)
+            network = network_behind(name, setting)
+            if network is None:
+                raise RuleError(
+                    f"A batch plays random, casual or a network, and {quote(name)} has none for "
+                    f"{setting.spec.name}. "
+                    "Name a file from `oddhand train`."
+                )
+            self._models[str(name)] = network.model(setting)
+        return self._models[str(name)]
 
     def _advance(self, actions: NDArray[np.int64], restart: bool) -> Step:
         task = self._task

@@ -42,6 +42,7 @@ from oddhand.core.fields import PerSeat, hidden, option, private, public
 from oddhand.core.moves import NO_MOVES, Moves, move, phase
 from oddhand.core.parts import (
     Casual,
+    Coach,
     Encoding,
     Feature,
     Notation,
@@ -86,6 +87,7 @@ __all__ = [
     "CardName",
     "CardSet",
     "Casual",
+    "Coach",
     "DefaultDisplay",
     "Display",
     "Encoding",

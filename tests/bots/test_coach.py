@@ -2,13 +2,15 @@
 
 import json
 import re
+import subprocess
+import sys
 from itertools import islice
 
 import pytest
 
 import oddhand
-from oddhand.bots.candidates import candidates
-from oddhand.bots.reasons import reason_for
+from oddhand.bots.hints import Reason, explain
+from oddhand.bots.search import Search
 from oddhand.core.notation import read_move
 from oddhand.words import LANGUAGES, catalogue
 from tests.support.games import SETTINGS, positions, setting_id
@@ -28,19 +30,19 @@ def basketball_with(top_cards, moves=()):
 
 def reason(game, move):
     view = game.view(game.to_move)
-    return reason_for(view, read_move(game.spec.notation, view.known, move), 0.5).text
+    return explain(view, read_move(game.spec.notation, view.known, move), 0.5, list).text
 
 
-@pytest.mark.parametrize("name", oddhand.games.GAMES)
+@pytest.mark.parametrize("name", oddhand.games.BUILT_IN)
 def test_a_hint_ranks_legal_moves_and_repeats(name):
     game = next(islice(positions((name, None, {}), seed=2), 8, None))
     view = game.view(game.to_move)
-    advice = [item.to_dict() for item in oddhand.hint(view, seed=1)]
-    assert json.loads(json.dumps(advice)) == [item.to_dict() for item in oddhand.hint(view, seed=1)]
+    advice = [item.to_dict() for item in oddhand.hint(view)]
+    assert json.loads(json.dumps(advice)) == [item.to_dict() for item in oddhand.hint(view)]
     moves, chances = [item["move"] for item in advice], [item["chance"] for item in advice]
     assert len(moves) == len(set(moves)) > 1 and set(moves) <= set(game.legal_moves())
     assert chances == sorted(chances, reverse=True) and 0 <= chances[-1] < chances[0] <= 1
-    assert list(advice[0]) == ["move", "chance", "margin", "reason", "text"]
+    assert list(advice[0]) == ["move", "chance", "margin", "reason", "text", "comparison", "is_equal"]
 
 
 def test_a_hint_is_only_for_the_seat_on_turn():
@@ -63,7 +65,8 @@ def test_the_chance_is_of_the_whole_game():
     one_round, whole_game = best({"max_rounds": 1}), best({})
     assert one_round.move in ("play QH", "play 10H")
     assert one_round.chance > 0.55
-    assert 0.27 < whole_game.chance < 0.35
+    # The round is as good as won, and between equals a lead of 6, 5, 5, 4 wins 35% of games.
+    assert whole_game.chance == pytest.approx(0.35, abs=0.04)
 
 
 def test_angel_reasons_quote_the_trick():
@@ -84,13 +87,74 @@ def test_basketball_reasons_quote_the_hand():
     assert reason(drawn, "flip 3") == "Keeps a king worth 25, and lets the drawn card (+3) go."
 
 
-@pytest.mark.parametrize("setting", [s for s in SETTINGS if s[0] != "mixture"], ids=setting_id)
+def can_be_said(found):
+    assert "coach." not in found.text
+    for words in map(catalogue, LANGUAGES):
+        assert set(re.findall(r"\{(\w+)\}", str(words[found.key]))) <= set(found.values)
+        assert all(value in words for value in found.values.values() if "coach." in str(value))
+
+
+@pytest.mark.parametrize("setting", SETTINGS, ids=setting_id)
 def test_every_reason_can_be_said_in_every_language(setting):
-    for game in positions(setting, seed=4):
+    for game in islice(positions(setting, seed=4), 150):
         view = game.view(game.to_move)
-        for move in [] if game.is_over else candidates(view.known):
-            found = reason_for(view, move, 0.5)
-            assert "coach." not in found.text
-            for words in map(catalogue, LANGUAGES):
-                assert set(re.findall(r"\{(\w+)\}", str(words[found.key]))) <= set(found.values)
-                assert all(value in words for value in found.values.values() if "coach." in str(value))
+        moves = [] if game.is_over else list(Search.from_view(view, 0, is_network_alone=True).prior)
+        for place, move in enumerate(moves):
+            can_be_said(explain(view, move, 0.5, lambda game=game: [game.state] * (game.move_count % 2)))
+            if contrast := game.spec.part("coach").contrast(view.known, move, moves[place - 1], place - 2):
+                can_be_said(Reason(*contrast))
+
+
+def test_equal_moves_are_called_equal():
+    """The four cards differ only in suit, and no suit has been seen more than another."""
+    hands = ["AC 5C 5D 5H 5S", "AD 2C 2D 2H 2S", "AH 3C 3D 3H 3S", "AS 4C 4D 4H 4S"]
+    game = oddhand.replay(stacked("angel", hands, {"max_rounds": 1, "devil_suited": False}, THREE_SEVENS[:4]))
+    best, second, *_ = oddhand.hint(game.view(0))
+    assert best.is_equal and second.is_equal
+    assert "about equal" in best.text and "About equal" in second.text
+
+
+def test_the_best_move_says_why_it_beats_the_next():
+    best = oddhand.hint(basketball_with("KH").view(0))[0]
+    assert best.move.startswith("take") and best.comparison
+    view = basketball_with("KH").view(0)
+    take, draw = (read_move(view.spec.notation, view.known, move) for move in ("take 4", "draw"))
+    key, values = view.spec.part("coach").contrast(view.known, take, draw, 0)
+    assert key == "basketball.coach.versus.more" and 10 < values["points"] < 22
+
+
+def test_a_seat_far_behind_is_advised_by_points():
+    def is_hopeless(game):
+        """Three credits behind in the last round, with a choice of cards."""
+        state = game.state
+        return (
+            state.deals_done == 2
+            and state.tricks_done == 2
+            and max(game.scores) - game.scores[game.to_move] >= 3
+        )
+
+    setting = ("angel", 4, {"max_rounds": 3})
+    game = next(
+        game
+        for seed in range(50)
+        for game in positions(setting, seed)
+        if not game.is_over and is_hopeless(game)
+    )
+    advice = oddhand.hint(game.view(game.to_move))
+    assert advice[0].chance < 0.1
+    assert not advice[-1].is_equal
+
+
+def test_a_first_look_and_the_network_need_nothing_compiled():
+    program = """
+import sys, oddhand
+for name in oddhand.games.BUILT_IN:
+    game = oddhand.new(name, seed=1)
+    for _ in range(9):
+        game.play(oddhand.bot("expert", seed=1, effort=0).choose(game.view(game.to_move)))
+    advice = oddhand.hint(game.view(game.to_move), effort=0)
+    assert advice[0].move in game.legal_moves() and 0 < advice[0].chance < 1
+    assert "first look" in advice[0].text
+print(sorted({"numba", "jax"} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"

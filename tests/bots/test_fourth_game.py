@@ -23,12 +23,16 @@ DEAL = {
 WARM = """
 import sys, time
 from oddhand import bots, games
+from oddhand.bots.rollouts import roll_out
+from oddhand.jit import compiled
 games.load(sys.argv[1])
 assert bots.ready("duel", "casual") and not bots.ready("duel", "strong")
 bots.warm("duel")
-while not bots.ready("duel", "strong"):
+while not bots.is_loaded("duel"):
     time.sleep(0.1)
-print("here" if "numba" in sys.modules else "apart")
+assert bots.ready("duel", "strong")
+loads = compiled(roll_out, games.find("duel").state).dispatcher.stats.cache_hits
+print("apart" if loads else "here")
 """
 
 
@@ -50,7 +54,7 @@ def test_a_hint_gives_the_true_chances_against_random_play(duel):
     assert best.chance == pytest.approx(0.75, abs=2 * best.margin)
     assert other.chance == pytest.approx(0.25, abs=2 * other.margin)
     assert 0 < best.margin < 0.05
-    assert best.text == f"Wins about {round(100 * best.chance)}% of the games played out from here."
+    assert best.reason.text == f"Wins about {round(100 * best.chance)}% of the games played out from here."
 
 
 def test_a_review_finds_the_lower_card(duel):

@@ -7,15 +7,10 @@ from itertools import islice
 import pytest
 
 import oddhand
-from oddhand.bots import searching
+from oddhand.bots import search
 from tests.support.games import SETTINGS, positions, setting_id
 
 LEVELS = ("strong", "expert")
-
-
-@pytest.fixture
-def hurried(monkeypatch):
-    monkeypatch.setattr(searching, "budget", lambda known, level: 5000)
 
 
 def with_unseen_cards_shuffled(game, rng):
@@ -28,7 +23,7 @@ def with_unseen_cards_shuffled(game, rng):
 
 
 @pytest.mark.parametrize("setting", SETTINGS, ids=setting_id)
-def test_moves_are_legal_and_never_depend_on_unseen_cards(setting, hurried):
+def test_moves_are_legal_and_never_depend_on_unseen_cards(setting):
     rng, differed = random.Random(1), 0
     for game in islice(positions(setting, seed=3), 0, None, 3):
         if game.is_over or game.state.deals_begun > 1:
@@ -36,9 +31,9 @@ def test_moves_are_legal_and_never_depend_on_unseen_cards(setting, hurried):
         twin = with_unseen_cards_shuffled(game, rng)
         differed += twin.record() != game.record()
         level, seat = rng.choice(LEVELS), game.to_move
-        move = oddhand.bot(level, seed=5).choose(game.view(seat))
+        move = oddhand.bot(level, seed=5, effort=0.03).choose(game.view(seat))
         assert move in game.legal_moves()
-        assert oddhand.bot(level, seed=5).choose(twin.view(seat)) == move
+        assert oddhand.bot(level, seed=5, effort=0.03).choose(twin.view(seat)) == move
     assert differed
 
 
@@ -50,13 +45,44 @@ def test_a_bot_refuses_a_view_that_is_not_on_turn(level, seat):
 
 
 @pytest.mark.parametrize(("name", "least"), [("angel", 0.36), ("basketball", 0.28)])
-def test_even_a_hurried_strong_bot_beats_casual_ones(name, least, monkeypatch):
-    monkeypatch.setattr(searching, "budget", lambda known, level: 40_000)
+def test_even_a_hurried_strong_bot_beats_casual_ones(name, least):
     games, won = 120, 0
     for number in range(games):
         game = oddhand.new(name, seed=number // 4, rules=oddhand.games.find(name).one_deal)
-        bots = [oddhand.bot("strong" if seat == number % 4 else "casual", seed=number) for seat in range(4)]
+        bots = [
+            oddhand.bot("strong" if seat == number % 4 else "casual", seed=number, effort=0.3)
+            for seat in range(4)
+        ]
         while not game.is_over:
             game.play(bots[game.to_move].choose(game.view(game.to_move)))
         won += (number % 4 in game.winners) / len(game.winners)
     assert won / games > least
+
+
+@pytest.mark.parametrize("level", oddhand.bots.LEVELS)
+@pytest.mark.parametrize("name", oddhand.games.BUILT_IN)
+def test_a_policy_is_the_odds_that_the_bot_plays_with(name, level):
+    for game in islice(positions((name, None, {}), seed=1), 0, 24, 5):
+        view, bot = game.view(game.to_move), oddhand.bot(level, seed=1, effort=0.03)
+        policy = bot.policy(view)
+        assert set(policy) <= set(game.legal_moves()) and min(policy.values()) > 0
+        assert sum(policy.values()) == pytest.approx(1, abs=1e-9)
+        assert bot.choose(view) in policy and bot.policy(view) == policy
+        assert level != "random" or list(policy) == game.legal_moves()
+
+
+def test_a_search_stops_when_its_time_is_up():
+    view = next(game.view(game.to_move) for game in islice(positions(("angel", None, {}), seed=1), 4, None))
+    hurried, unhurried = (search.Search.from_view(view, 0) for _ in range(2))
+    moves = [
+        estimate.move
+        for estimate in hurried.race(hurried.prior, search.BUDGETS["hint"], seconds=0, least_samples=99)
+    ]
+    unhurried.race(unhurried.prior, search.BUDGETS["hint"], least_samples=99)
+    assert sorted(moves) == sorted(hurried.prior) and hurried.work < unhurried.work / 4
+
+
+@pytest.mark.parametrize("effort", [-1, float("nan"), "2"])
+def test_an_impossible_effort_is_refused(effort):
+    with pytest.raises(oddhand.OddhandError, match="Effort is a number"):
+        oddhand.bot("strong", effort=effort)

@@ -1,10 +1,14 @@
 """How Mixture's strong and expert bots play, and what its coach says."""
 
 from collections import Counter
+from statistics import fmean
 
 import pytest
 
 import oddhand
+from oddhand.bots.network import CHANCE
+from oddhand.bots.search import Search
+from oddhand.games.mixture.pot import hand_sum
 from oddhand.words import catalogue
 from tests.support.games import positions
 from tests.support.mixture import deal_to, dealt, heads_up, lookahead
@@ -61,6 +65,19 @@ def test_a_seat_that_always_bets_the_most_is_called_with_less():
     assert odds_of_folding(["most"] * 4) < odds_of_folding(["fold", "fold", "most", "fold"]) - 0.2
 
 
+def test_the_search_reads_a_hand_from_the_moves_made():
+    def mean_sum(*moves):
+        game = dealt(GOOD, "pass", "force", *moves, first_hand="2D 3D 4D 5D")
+        return fmean(
+            hand_sum(world.hands[0].cards)
+            for world in Search.from_view(game.view(1), 0, is_network_alone=True).worlds(300)
+        )
+
+    # A hand drawn at random averages 21 here.
+    assert mean_sum("exchange", "bet 6") > 27
+    assert mean_sum("exchange", "bet 6") > mean_sum("exchange 2D 3D 4D 5D", "bet 1") + 3
+
+
 @pytest.mark.parametrize(
     "rules",
     [
@@ -75,11 +92,14 @@ def test_chances_stay_sound_at_the_limits_of_the_rules(rules):
     for players in (2, 9):
         for game, _ in zip(positions(("mixture", players, rules), 0), range(50), strict=False):
             if not game.is_over:
+                search = Search.from_view(game.view(game.to_move), 0, is_network_alone=True)
+                assert sum(search.prior.values()) == pytest.approx(1, abs=1e-5)
+                chances = search.sample(list(search.prior), 2, rounds=1)[..., CHANCE]
                 reader = lookahead(game.view(game.to_move))
                 assert sum(reader.odds.values()) == pytest.approx(1, abs=1e-5)
-                chances = reader.take(list(reader.odds), 2)
-                assert chances.min() >= 0
-                assert chances.sum(axis=2) == pytest.approx(1)
+                for found in (chances, reader.take(list(reader.odds), 2)):
+                    assert found.min() >= 0
+                    assert found.sum(axis=2) == pytest.approx(1, abs=1e-5)
 
 
 def advice(game):
@@ -88,9 +108,18 @@ def advice(game):
 
 def test_hint_names_the_payment_to_a_lone_player():
     hints = advice(dealt(GOOD, "play 2"))
-    assert hints["pass"].text == "Ends the deal, and as dealer you pay the lone player 4."
-    assert hints["play 1"].text == "Pays 1 to play on with your 32, instead of paying the lone player 4."
+    assert hints["pass"].reason.text == "Ends the deal, and as dealer you pay the lone player 4."
+    assert (
+        hints["play 1"].reason.text == "Pays 1 to play on with your 32, instead of paying the lone player 4."
+    )
     assert hints["play 1"].chance > hints["pass"].chance
+
+
+def test_hint_names_the_pot_that_a_lone_player_would_take():
+    game = oddhand.new("mixture", seed=2, dealer=3, rules={"lone_pot": "taken", "ante": 5})
+    for _ in range(4):
+        game.play("basta 1")
+    assert "you take the pot of 24, and the dealer pays you 2 more" in advice(game)["play 1"].text
 
 
 def test_hint_counts_the_unseen_cards_that_beat_a_discard():

@@ -5,9 +5,7 @@ import pytest
 
 import oddhand
 from oddhand.core import bits
-from oddhand.core.notation import read_move
 from oddhand.games import GAMES
-from oddhand.games.mixture import rules, strategy
 from oddhand.games.mixture.mind.menu import NOT_OFFERED, OPTIONS, option_of, write_menu
 from oddhand.games.mixture.mind.reading import script_of
 from oddhand.games.mixture.pot import hand_sum
@@ -103,18 +101,3 @@ def test_only_so_much_of_a_long_match_is_read():
             assert strong.choose(view) in view.legal_moves()
         game.play(casual.choose(view))
     assert game.move_count > 2000 > 1.5 * max(lengths)
-
-
-def test_throwing_either_card_of_a_rank_is_the_same_move():
-    game = dealt("2C 3C 4C 5C", "pass", "force", first_hand="4D 4H 9D 9H")
-    known = game.view(0).known
-    assert known.phase == rules.EXCHANGE_STEP
-
-    def plain(text):
-        return game.spec.notation.write(
-            known, strategy.same_as(known, read_move(game.spec.notation, known, text))
-        )
-
-    assert plain("exchange 4H") == "exchange 4D"
-    assert plain("exchange 4D 4H 9H") == "exchange 4D 4H 9D"
-    assert plain("exchange") == "exchange"

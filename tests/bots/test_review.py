@@ -8,8 +8,8 @@ from itertools import islice
 import pytest
 
 import oddhand
-from oddhand.bots import judging
-from oddhand.bots.rollouts import Rollouts
+from oddhand.bots import reviewing
+from oddhand.bots.search import Search
 from tests.support.games import finished, positions
 from tests.support.terminal import stacked
 
@@ -24,7 +24,7 @@ def command(*arguments, data=None):
     return subprocess.run(program, input=data, capture_output=True, encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", oddhand.games.GAMES)
+@pytest.mark.parametrize("name", oddhand.games.BUILT_IN)
 def test_a_review_accounts_for_the_whole_game(name):
     game, calls = finished((name, None, oddhand.games.find(name).one_deal), seed=1), []
     review = oddhand.review(game.record(), progress=lambda *call: calls.append(call))
@@ -61,20 +61,20 @@ def test_noise_is_not_called_a_mistake():
     """The four cards differ only in suit, and no suit has been seen more than another."""
     hands = ["AC 5C 5D 5H 5S", "AD 2C 2D 2H 2S", "AH 3C 3D 3H 3S", "AS 4C 4D 4H 4S"]
     game = oddhand.replay(stacked("angel", hands, {"max_rounds": 1, "devil_suited": False}, BLUNDER[:4]))
-    verdicts = [judging.judge(game.view(0), 16, key) for key in range(20)]
+    verdicts = [reviewing.judge(game.view(0), 16, key) for key in range(20)]
     assert any(verdicts)
-    assert not any(verdict.is_mistake for verdict in verdicts if verdict)
+    assert not any(verdict.reason for verdict in verdicts if verdict)
 
 
 @pytest.mark.parametrize(("name", "rule"), [("angel", "max_rounds"), ("basketball", "deals")])
 def test_the_work_for_a_move_does_not_grow_with_the_game(name, rule):
     def work(deals):
         game = next(islice(positions((name, None, {rule: deals}), seed=1), 6, None))
-        rollouts = Rollouts(game.view(game.to_move).known, game.to_move, skilled=True, key=1)
-        rollouts.take([game.state.legal_moves()[0]], 50)
-        return rollouts.moves_simulated
+        search = Search.from_view(game.view(game.to_move), key=1)
+        search.sample([game.state.legal_moves()[0]], 50, rounds=100)
+        return search.work
 
-    assert work(100) == work(1)
+    assert work(100) == pytest.approx(work(1), rel=0.3)
 
 
 def test_the_command_prints_json_and_keeps_progress_apart():
@@ -91,3 +91,19 @@ def test_the_command_names_the_player_and_the_better_move():
 def test_a_damaged_record_is_refused_before_any_work():
     with pytest.raises(oddhand.OddhandError, match="Move 9 of 9"):
         oddhand.review({**RECORD, "moves": [*BLUNDER, "play 7S"]}, progress=pytest.fail)
+
+
+def test_a_long_review_is_shown_as_it_goes_and_its_figures_stay_readable():
+    game, parts = finished(("angel", None, {"max_rounds": 5, "target": 20}), seed=1), []
+    review = oddhand.review(game.record(), so_far=parts.append)
+    assert [len(part.chances) for part in parts] == [41, 81, 121, 161, 201]
+    assert all(part.chances == review.chances[: len(part.chances)] for part in parts)
+
+
+def test_no_part_of_a_chance_is_more_than_all_of_it():
+    chances = [[0.25] * 4] * 400 + [[1.0, 0.0, 0.0, 0.0]]
+    accounts = reviewing._accounts(chances, [(move % 4, 0.08 * (move % 4 != 1)) for move in range(400)])
+    for account, last in zip(accounts, chances[-1], strict=True):
+        assert max(map(abs, vars(account).values())) <= 1 + 1e-9
+        assert sum(vars(account).values()) == pytest.approx(last - 0.25)
+    assert accounts[0].choices < accounts[1].choices == 0

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,16 +8,23 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 
 
-def run(*arguments):
-    done = subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True)
+def run(*arguments, folder=ROOT):
+    done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
-def test_the_trained_policy_beats_random():
-    said = run("examples/train_policy.py", "mixture", "--updates=40", "--games=128", "--test-games=1000")
+def test_the_trained_policy_beats_random_and_then_plays_as_a_bot(tmp_path):
+    shutil.copy(ROOT / "examples" / "train_policy.py", tmp_path)
+    said = run(
+        "train_policy.py", "mixture", "--updates=40", "--games=128", "--test-games=1000", folder=tmp_path
+    )
     wins, margin, fair_share = map(float, re.findall(r"([\d.]+)%", said))
     assert wins - margin > fair_share == 25
+    command = (
+        "-m oddhand simulate mixture --rule deals=1 --games 4 --workers 1 --json --bots train_policy:Agent"
+    )
+    assert json.loads(run(*command.split(), folder=tmp_path))["games"] == 4
 
 
 def test_the_example_bot_beats_random_in_a_tournament():

@@ -4,6 +4,7 @@ import oddhand
 from oddhand.bots.warming import load
 from oddhand.games import GAMES
 from tests.support.guest import moves_in, on_turn, play, refused
+from tests.support.server import Server
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -197,3 +198,22 @@ def test_undo_takes_back_the_last_move_of_a_game_and_its_place_in_the_tally(gues
     (past,) = player.get("api/records")["records"]
     assert past["scores"] == player.game["view"]["scores"]
     assert [row["games"] for row in player.table["tally"]] == [1, 1]
+
+
+def test_the_host_offers_own_bots_and_a_browser_names_no_others(guest, tmp_path):
+    network = GAMES["angel"].part("network")
+    offered = ["--bot", "examples.my_bot:Thrifty", "--bot", f"Net={network}"]
+    with Server(tmp_path, args=offered, bot_seconds=120) as server:
+        assert server.http.get("api/games").json()["levels"][-2:] == ["Thrifty", "Net"]
+        for level in ("Thrifty", "Net"):
+            player = guest(server).create(game="angel", rules={"max_rounds": 1}, level=level, start=True)
+            play([player])
+            assert (player.game["view"]["is_over"], player.game["seats"][1]["bot"]) == (True, level)
+        assert "did not move" not in server.log
+        # It knows only Angel, so here it fails at every move.
+        player = guest(server).create(game="basketball", players=2, level="Thrifty", start=True)
+        play([player])
+        assert player.game["view"]["is_over"] and "AttributeError" in server.log
+        lobby = guest(server).create(game="angel")
+        with refused("bad_message"):
+            lobby.ask("lineup", seats=[{"bot": "examples.my_bot:Thrifty"}])

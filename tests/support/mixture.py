@@ -1,14 +1,14 @@
 """Mixture positions with chosen cards."""
 
 import oddhand
-from oddhand.bots.rollouts import from_view
 from oddhand.core.cards import NAMES
+from oddhand.games.mixture.mind.lookahead import Lookahead
 
 DECK = list(NAMES[:40])
 
 
 def lookahead(view):
-    return from_view(view, skilled=True, key=0)
+    return Lookahead(view.known, view, view.seat, key=0)
 
 
 def deal_to(game, hands):

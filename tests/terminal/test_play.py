@@ -1,4 +1,5 @@
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -127,13 +128,26 @@ def test_undo_goes_back_over_the_bots_moves_and_works_after_a_resume(run):
     assert "against bots alone" in run("play basketball --humans 2", "undo").out
 
 
+def test_an_own_bot_plays_and_its_failures_stop_nothing(run):
+    shutil.copytree(
+        Path(__file__).parents[2] / "examples", "examples", ignore=shutil.ignore_patterns("games")
+    )
+    said = run("play angel --preset single --humans 0 --bots examples.my_bot:Thrifty --save one.json").said
+    assert "did not move" not in said and read("one.json")["terminal"]["seats"] == ["casual"] * 4
+    said = run("play basketball --humans 0 --players 2 --bots examples.my_bot:Thrifty --save two.json").said
+    assert (
+        said.count("did not move") == 1 and "AttributeError" in said and read("two.json")["terminal"]["over"]
+    )
+
+
 def test_a_quicker_bot_stands_in_while_the_search_compiles(run, monkeypatch):
     warmed = []
     monkeypatch.setattr(bots, "ready", lambda game, level="expert": level in ("random", "casual"))
     monkeypatch.setattr(bots, "warm", warmed.append)
     said = run("play basketball --seed 2 --bots expert --save one.json", "hint", "take 1").said
-    run("play basketball --seed 2 --bots casual --save two.json", "take 1")
-    assert said.count("The expert bot is being compiled") == 1 and "By rule of thumb" in said
+    network = oddhand.games.find("basketball").part("network")
+    run(f"play basketball --seed 2 --bots {network} --save two.json", "take 1")
+    assert said.count("The expert bot's search is being compiled") == 1 and "ask again soon" in said
     assert set(warmed) == {"basketball"}
     assert read("one.json")["moves"] == read("two.json")["moves"]
 

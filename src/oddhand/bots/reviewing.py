@@ -1,17 +1,26 @@
 """The review of a record: winning chances, the costliest decisions, and luck against choices."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from oddhand.bots.reasons import Reason, reason_for
-from oddhand.core.game import shuffler_for
+from oddhand.bots.hints import Reason, explain, likely_worlds
+from oddhand.core.game import Game, shuffler_for
 from oddhand.core.notation import read_move
 from oddhand.core.record import replay_record, replay_steps
 from oddhand.core.rng import derive, key_of
+from oddhand.core.view import View
 from oddhand.games import find
 
 _MOST_MISTAKES_EACH = 5
+_MOVES_A_PART = 40
+# By the kind of rollout: the critic needs few samples.
+_CHART_SAMPLES, _CHECK_SAMPLES = (6, 40, 200), (150, 250, 1000)
+# A game has hundreds of decisions, so a 95% test would flag several good ones.
+_STANDARD_ERRORS = 3.5
+# The least cost worth a mention: outright, and as a share of the spread of outcomes.
+_LEAST_COST, _LEAST_SHARE = 0.005, 0.1
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,10 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Account:
-    """What took a seat from an even share to its last chance. The three parts add up to that change."""
+    """What took a seat from an even share to its last chance.
+
+    The parts add up to that, and each is within ±1.
+    """
 
     luck: float
     choices: float  # What its own decisions cost: never above 0.
@@ -55,12 +67,25 @@ class Review:
         }
 
 
-def review(
-    record: Mapping[str, Any], seed: int | None = 0, progress: Callable[[int, int], object] | None = None
-) -> Review:
-    """Review a game, finished or not. `progress(done, total)` is called as its moves are judged."""
-    from oddhand.bots.judging import chances_at, judge
+@dataclass(frozen=True)
+class Verdict:
+    better: int
+    cost: float
+    margin: float
+    reason: Reason | None  # Only if the move was a mistake.
 
+
+def review(
+    record: Mapping[str, Any],
+    seed: int | None = 0,
+    progress: Callable[[int, int], object] | None = None,
+    *,
+    so_far: Callable[[Review], object] | None = None,
+) -> Review:
+    """Review a game, finished or not.
+
+    `progress(done, total)` is called as its moves are judged, and `so_far` now and then with their review.
+    """
     # Replaying it first refuses a damaged record before any time is spent.
     whole, key = replay_record(record, find, shuffler_for(0)), key_of(seed)
     spec, moves = whole.spec, whole.moves
@@ -74,15 +99,55 @@ def review(
         chances.append(chances_at(game, key))
         if index == len(moves):
             break
+        if so_far and index and index % max(_MOVES_A_PART, len(moves) // 100) == 0:
+            so_far(Review(chances[:], _costliest(mistakes), _accounts(chances, costs)))
         seat = game.state.to_move
         view = game.view(seat)
         verdict = judge(view, read_move(spec.notation, view.known, moves[index]), derive(key, index))
         costs.append((seat, verdict.cost if verdict else 0.0))
-        if verdict and verdict.is_mistake:
+        if verdict and verdict.reason:
             better = spec.notation.write(view.known, verdict.better)
-            reason = reason_for(view, verdict.better, verdict.chance)
-            mistakes.append(Mistake(index, seat, moves[index], better, verdict.cost, verdict.margin, reason))
+            mistakes.append(
+                Mistake(index, seat, moves[index], better, verdict.cost, verdict.margin, verdict.reason)
+            )
     return Review(chances, _costliest(mistakes), _accounts(chances, costs))
+
+
+def chances_at(game: Game, key: int) -> list[float]:
+    """Each seat's chance of winning, to one who sees every hand but not the cards to come."""
+    from oddhand.bots.network import CHANCE
+    from oddhand.bots.rollouts import USUAL_MOVE
+    from oddhand.bots.search import Search
+
+    if game.is_over:
+        return [(seat in game.winners) / len(game.winners) for seat in range(game.players)]
+    search = Search.from_above(game, key)
+    outcomes = search.sample([USUAL_MOVE], _CHART_SAMPLES[search.rollout], rounds=1)
+    return [float(chance) for chance in outcomes[..., CHANCE].mean(axis=(0, 1))]
+
+
+def judge(view: View, move: int, key: int) -> Verdict | None:
+    """How the move compares with the best, from what its player knew. None if it was the best."""
+    from oddhand.bots.network import CHANCE
+    from oddhand.bots.search import BUDGETS, SHORT, Z_95, Search
+
+    search, budget = Search.from_view(view, key), BUDGETS["review"]
+    played = search.same_as(move)
+    odds = {played: min(search.prior.values())} | search.prior
+    if len(odds) == 1:
+        return None
+    better = search.race(odds, budget if search.rollout == SHORT else budget._replace(work=4 * budget.work))[
+        0
+    ].move
+    if better == played:
+        return None
+    # The winner of a race is flattered by its luck in it, so the cost is measured on fresh samples.
+    outcomes = search.sample([better, played], _CHECK_SAMPLES[search.rollout], budget.rounds)
+    with_better, with_played = outcomes[:, :, search.seat, CHANCE].T
+    cost, error = float((with_better - with_played).mean()), search.error(with_better - with_played)
+    is_mistake = cost > max(_STANDARD_ERRORS * error, _LEAST_COST, _LEAST_SHARE * float(with_better.std()))
+    reason = explain(view, better, float(with_better.mean()), likely_worlds(search)) if is_mistake else None
+    return Verdict(better, cost, Z_95 * error, reason)
 
 
 def _costliest(mistakes: list[Mistake]) -> list[Mistake]:
@@ -95,17 +160,23 @@ def _costliest(mistakes: list[Mistake]) -> list[Mistake]:
 
 def _accounts(chances: list[list[float]], costs: list[tuple[int, float]]) -> list[Account]:
     seats = range(len(chances[0]))
-    lost = [0.0 for _ in seats]
+    # Costs compound, as each is taken from what the earlier ones left. A total below nothing is sampling
+    # noise.
+    lost = [max(0.0, 1 - math.prod(1 - cost for mover, cost in costs if mover == seat)) for seat in seats]
     # Who profits from whose losses: the others, in proportion to their chances, or evenly if they have none.
     claims = [[0.0 if seat == mover else 1e-9 for seat in seats] for mover in seats]
     for (mover, cost), after in zip(costs, chances[1:], strict=True):
-        lost[mover] += cost
         for seat in seats:
             claims[mover][seat] += max(cost, 0.0) * after[seat] * (seat != mover)
-    # A total below nothing is sampling noise.
-    lost = [max(0.0, loss) for loss in lost]
     gifts = [sum(lost[mover] * claims[mover][seat] / sum(claims[mover]) for mover in seats) for seat in seats]
+    changes = [chance - 1 / len(seats) for chance in chances[-1]]
+    # No part of a chance can be more than all of it, so in a game full of slips they all shrink together.
+    excesses = [
+        abs(net) / (1 - math.copysign(1, net) * change)
+        for net, change in zip(map(float.__sub__, lost, gifts), changes, strict=True)
+    ]
+    scale = 1 / max(1, *gifts, *excesses)
     return [
-        Account(chances[-1][seat] - 1 / len(seats) + lost[seat] - gifts[seat], 0.0 - lost[seat], gifts[seat])
-        for seat in seats
+        Account(change + scale * (loss - gift), 0.0 - scale * loss, scale * gift)
+        for change, loss, gift in zip(changes, lost, gifts, strict=True)
     ]

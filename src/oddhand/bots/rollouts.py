@@ -1,68 +1,90 @@
-"""Running the search kernel on one position."""
+"""The search's kernel: moves played out on guessed worlds, and what comes of them."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from oddhand.bots.beliefs import WORK, Beliefs, next_belief
+from oddhand.bots.network import CHANCE, POINTS, Model, look, network_move, rate_seats
+from oddhand.core import bits
+from oddhand.core.encoding import running_points
+from oddhand.core.rng import Rng, derive
+from oddhand.core.state import OVER, SHUFFLE, CardGame
+from oddhand.kernels.playout import CASUAL, quick_move
+from oddhand.kernels.sampling import KNOWN, TRIAL, WORLD
 
-from oddhand.core.game import Game
-from oddhand.core.history import Memory
-from oddhand.core.parts import replaceable
-from oddhand.core.places import SPECTATOR
-from oddhand.core.rng import derive
-from oddhand.core.spec import GameSpec
-from oddhand.core.state import CardGame
-from oddhand.core.view import View
-from oddhand.jit.compiling import compiled
-from oddhand.jit.packing import generators
-from oddhand.kernels.sampling import new_chain
-from oddhand.kernels.search import EVERYONE, roll_out
-
-Chances = NDArray[np.float64]
+# In place of a move: whichever the policy would make.
+USUAL_MOVE = -1
+LONGEST_ROLLOUT = 5000
+# Without a network, a rollout finishes this many deals, and a move costs this share of a run of the network.
+_DEALS_AHEAD, _QUICK_COST = 3, 0.02
 
 
-class Rollouts:
-    """A stream of samples from what a seat knows, or from a whole state when the seat is EVERYONE."""
+def roll_out(
+    beliefs: Beliefs,
+    model: Model,
+    moves: Any,
+    rival_moves: int,
+    unit: float,
+    key: int,
+    rngs: Any,
+    outcomes: Any,
+) -> bool:
+    """Fill `outcomes[sample, move, seat]` with a CHANCE and POINTS. False if no world could be found."""
+    states, rng = beliefs.chain.states, rngs[0]
+    state, known = states[TRIAL], states[KNOWN]
+    for sample in range(len(outcomes)):
+        sample_key = rng.position = derive(key, sample)
+        if not next_belief(beliefs, model, rng):
+            return False
+        after_guess = rng.position
+        for index in range(len(moves)):
+            states[TRIAL] = states[WORLD]
+            rng.position = after_guess
+            work = _play_on(state, known, model, int(moves[index]), rival_moves, sample_key, rng)
+            beliefs.counts[WORK] += work + evaluate(state, known, model, unit, outcomes[sample, index])
+    return True
 
-    def __init__(self, state: CardGame, memory: Memory, seat: int, skilled: bool, key: int) -> None:
-        self.seat = seat
-        self.iterations = self.moves_simulated = 0
-        self._kernel = compiled(roll_out, type(state))
-        self._chain, self._rngs = (
-            new_chain(state, memory, max(seat, SPECTATOR), seat != EVERYONE),
-            generators(0),
+
+def _play_on(
+    state: CardGame, known: CardGame, model: Model, move: int, rival_moves: int, key: int, rng: Rng
+) -> float:
+    """Until the seat is on turn again after that many moves by others, or the deal ends. Returns the work."""
+    has_network = len(model.weights) > 0
+    last_deal, made = known.deals_done + (1 if has_network else _DEALS_AHEAD), 0
+    while state.to_move != OVER and state.deals_done < last_deal and made < LONGEST_ROLLOUT:
+        if state.to_move == SHUFFLE:
+            state.shuffle_by_key(key, rng)
+            state.shuffled()
+            continue
+        if move == USUAL_MOVE:
+            if has_network and rival_moves <= 0 and state.to_move == known.to_move:
+                break
+            move = network_move(state, model, rng) if has_network else quick_move(state, CASUAL, rng)
+        rival_moves -= state.to_move != known.to_move
+        state.apply(move)
+        move, made = USUAL_MOVE, made + 1
+    return made * (1.0 if has_network else _QUICK_COST)
+
+
+def evaluate(state: CardGame, known: CardGame, model: Model, unit: float, outcome: Any) -> int:
+    """Returns the work."""
+    asks_critic = len(model.weights) > 0 and state.to_move != OVER
+    if asks_critic:
+        for seat in range(state.players):
+            look(state, seat, model)
+        rate_seats(model, 0)
+    leaders = state.leaders()
+    for seat in range(state.players):
+        gain = (
+            state.scores[seat]
+            - known.scores[seat]
+            + running_points(state, seat)
+            - running_points(known, seat)
         )
-        self._players, self._skilled, self._key = state.players, skilled, key
-
-    def take(self, moves: Sequence[int], samples: int) -> Chances:
-        """The chances of winning by sample, move and seat. Each call draws fresh samples."""
-        chances = np.empty((samples, len(moves), self._players))
-        codes, key = np.array(moves, np.int64), derive(self._key, self.iterations)
-        self.moves_simulated += self._kernel(
-            self._chain, self.seat, codes, self._skilled, key, self._rngs, chances
+        outcome[seat, CHANCE], outcome[seat, POINTS] = (
+            bits.has(leaders, seat) / bits.count(leaders),
+            gain / unit,
         )
-        self.iterations += samples * len(moves)
-        return chances
-
-
-@replaceable("strategy")
-def rollouts(state: CardGame, view: View, memory: Memory, seat: int, skilled: bool, key: int) -> Rollouts:
-    """A game may answer with a sampler of its own, and then lists that sampler's `KERNELS`."""
-    return Rollouts(state, memory, seat, skilled, key)
-
-
-def kernels_of(spec: GameSpec) -> tuple[Callable[..., Any], ...]:
-    return getattr(spec.part("strategy"), "KERNELS", (roll_out,))
-
-
-def from_view(view: View, skilled: bool, key: int) -> Rollouts:
-    """For the seat on turn, from what it knows."""
-    return rollouts(view.known, view, view.memories_from(-1)[0], view.known.to_move, skilled, key)
-
-
-def from_above(game: Game, key: int) -> Rollouts:
-    """For one who sees every hand, but not the cards to come."""
-    return rollouts(
-        game.state.copy(), game.view(None), game.state.history.joint_memory(), EVERYONE, True, key
-    )
+        if asks_critic:
+            outcome[seat, CHANCE] = model.values[2 * seat + CHANCE]
+            outcome[seat, POINTS] += model.values[2 * seat + POINTS] * (state.deals_done == known.deals_done)
+    return state.players * asks_critic

@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from oddhand.cli import check, lab, play, records, rules, serve
+from oddhand.cli import check, lab, play, records, rules, serve, train
 from oddhand.core.errors import GameError, OddhandError
 from oddhand.games import BUILT_IN, GAMES, explained
 
@@ -30,6 +30,8 @@ app.command("score")(rules.score)
 app.command("replay")(records.replay)
 app.command("review")(records.review)
 app.command("check")(check.check)
+app.command("train")(train.train)
+app.command("exploit")(train.exploit)
 app.command("simulate")(lab.simulate)
 app.command("compare")(lab.compare)
 app.command("tune")(lab.tune)

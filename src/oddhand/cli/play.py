@@ -22,7 +22,8 @@ Bots = Annotated[
     str | None,
     typer.Option(
         metavar="LEVELS",
-        help="random, casual, strong or expert: one for all, or one for each bot, with commas.",
+        help="random, casual, strong, expert, package.module:Class or a trained file: one for all, "
+        "or one for each bot, with commas.",
         show_default="casual",
     ),
 ]

@@ -42,6 +42,14 @@ GameOption = Annotated[
         help="A game, or a file that declares one, to offer. New tables are set for the last.",
     ),
 ]
+OwnBots = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--bot",
+        metavar="[LABEL=]BOT",
+        help="Also offer package.module:Class or a trained file; may be repeated.",
+    ),
+]
 
 
 def serve(
@@ -54,6 +62,7 @@ def serve(
     game: GameOption = None,
     rule: RuleChanges = None,
     rules: RulesFile = None,
+    bot: OwnBots = None,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
     """Run the table without opening a browser."""
@@ -65,6 +74,7 @@ def serve(
             raise OddhandError(f"Options go after the command: oddhand {context.invoked_subcommand} --option")
         return
     # Loaded here so that the other commands start without the web stack.
+    from oddhand.bots import guarded
     from oddhand.server.data_folder import AlreadyRunning
     from oddhand.server.launch import run
 
@@ -81,6 +91,8 @@ def serve(
     for named in game or ():
         games.load(named)
     house = setting_from(game[-1] if game else None, None, rule, rules) if game or rules else None
+    for name in bot or ():
+        guarded.host(name)
     address = host or ("0.0.0.0" if share else "127.0.0.1")
     try:
         run(
@@ -93,7 +105,7 @@ def serve(
             on_ready=on_ready,
         )
     except AlreadyRunning as running:
-        if not (opens_browser and running.url) or share or host or port or public_url or house:
+        if not (opens_browser and running.url) or share or host or port or public_url or house or bot:
             raise
         print(say("serve.already", url=running.url))
         webbrowser.open(running.url)

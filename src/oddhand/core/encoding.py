@@ -3,11 +3,13 @@
 Seats are counted from the observer, so that one policy can sit anywhere.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 from oddhand.core import bits
-from oddhand.core.cards import RANKS, Seat
+from oddhand.core.cards import NO_CARD, RANKS, Card, Seat
 from oddhand.core.codegen import define
 from oddhand.core.moves import WORD
 from oddhand.core.parts import Feature, replaceable
@@ -46,6 +48,48 @@ def observe(state: CardGame, seat: Seat, row: Any) -> int:
 @replaceable("encoding")
 def observe_game(state: CardGame, seat: Seat, row: Any, at: int) -> int:
     raise NotImplementedError("Every game has an encoding, its own or a derived one.")
+
+
+# An encoding may also have a `STRUCTURE` and the two functions below, with which the bots learn sooner.
+
+
+class Axis(Enum):
+    SEATS = "seats"  # Counted from the observer. Only as a feature's first axis.
+    RANKS = "ranks"  # From the ace. Only as the last axis, as is the next.
+    CARDS = "cards"
+
+
+# An axis may also be given as groups of its places. The places of one group are alike, and are added up.
+Groups = tuple[int | slice, ...]
+ALL = slice(None)
+# The kind of a move that the bots never make.
+POINTLESS = -1
+
+
+@dataclass(frozen=True)
+class Structure:
+    axes: Mapping[str, tuple[Axis | Groups, ...]]  # By feature. One that is left out is taken as it is.
+    kinds: int  # How many kinds `classify` returns.
+    cards_named: int = 0  # How many cards it names at most.
+    ranks: tuple[int, ...] = ()  # Those that the axes of ranks and cards hold, lowest first.
+    moves_read: int = 2  # How many of each rival's latest choices the search reads their cards from.
+    needs_mixing: bool = True  # False if little is given away by always making the best move.
+
+
+@replaceable("encoding")
+def classify(state: CardGame, move: int) -> tuple[int, Card, Card]:
+    """A move's kind and up to two cards that it is about, from what the seat on turn knows.
+
+    Moves that get the same answer are equally good, and the bots consider only the first.
+    """
+    cards = state._cards_named(move)
+    return (move, bits.lowest(cards), bits.highest(cards)) if cards else (move, NO_CARD, NO_CARD)
+
+
+@replaceable("encoding")
+def running_points(state: CardGame, seat: Seat) -> float:
+    """Points won so far in the deal that are not in `scores`, in about the units of the scores."""
+    return 0.0
 
 
 def mark_legal(state: CardGame, mask: Any) -> None:

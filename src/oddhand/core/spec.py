@@ -1,12 +1,9 @@
 """A declared game as the rest of oddhand uses it: its class, completed with all that is derived from it."""
 
 import importlib
-import importlib.util
 import re
-import sys
 import threading
 from collections.abc import Mapping
-from dataclasses import fields
 from types import SimpleNamespace
 from typing import Any
 
@@ -29,7 +26,7 @@ LONGEST_NAME = 40
 # moves and phases; these need less or more.
 _NEED_NOTHING = ("words", "wording")
 _NEED_SAME_DECK = ("encoding",)
-_NEVER_INHERITED = ("sampler", "odds", "strategy", "coach", "skill")
+_NEVER_INHERITED = ("sampler", "odds", "coach", "strategy", "network")
 
 _lock = threading.RLock()
 
@@ -145,13 +142,7 @@ def read_seat(seat: object, players: int, role: str) -> int:
 
 
 def _own_part(game: type, name: str) -> Any:
-    parts = vars(game).get("parts")
-    if parts is None or name in [field.name for field in fields(Parts)]:
-        return getattr(parts, name, None)
-    # The built-in games' hand-made bots are modules of their packages, loaded when first needed.
-    path = f"{game.__module__}.{name}"
-    is_ours = path in sys.modules or (path.startswith("oddhand.games.") and importlib.util.find_spec(path))
-    return importlib.import_module(path) if is_ours else None
+    return getattr(vars(game).get("parts"), name, None)
 
 
 def name_of_game(game: type[CardGame]) -> str:

@@ -27,6 +27,7 @@ from numba.extending import infer_getattr, intrinsic, lower_builtin, models, reg
 from oddhand.core import bits
 from oddhand.core.moves import Moves
 from oddhand.core.places import Place
+from oddhand.jit import vectors
 from oddhand.jit.cache import is_to_compile, used_by
 from oddhand.jit.packing import CLASS_OF
 from oddhand.jit.rewriting import CannotCompile, rewritten
@@ -357,6 +358,7 @@ def _deposit_above(_: Any, members: Any, count: Any) -> Any:
 
 
 _IN_ONE_INSTRUCTION: dict[Any, Any] = {
+    vectors.affine: vectors.affine_in_registers(),
     bits.count: lambda members: _count_ones(members),
     bits.lowest: lambda members: _count_trailing_zeros(members),
     bits.highest: lambda members: 63 - _count_leading_zeros(members),

@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -56,6 +56,12 @@ def is_ready(kernel: Callable[..., Any], game: type) -> bool:
         return False
 
 
+def has_run(kernel: Callable[..., Any], game: type) -> bool:
+    """Whether the kernel is in this process already."""
+    found = _kernels.get((kernel, game))
+    return bool(found and found.run)
+
+
 def why_not_compiled(kernel: Callable[..., Any], game: type) -> str | None:
     """Why the kernel runs as plain Python, as far as is known without trying to compile it."""
     if os.environ.get("NUMBA_DISABLE_JIT", "0").strip() not in ("", "0"):
@@ -95,9 +101,9 @@ class _Kernel:
             if self.run is None:
                 self.refusal = why_not_compiled(self._kernel, self._game)
                 try:
-                    self.run = self._run_plain if self.refusal else self._compile(args)
+                    self.run = partial(run_plain, self._kernel) if self.refusal else self._compile(args)
                 except CannotCompile as error:
-                    self.refusal, self.run = str(error), self._run_plain
+                    self.refusal, self.run = str(error), partial(run_plain, self._kernel)
             if self.refusal and self._game not in _warned:
                 _warned.add(self._game)
                 name = self._game.schema.spec.name
@@ -142,19 +148,21 @@ class _Kernel:
                 raise
         return cast(Callable[..., Any], dispatcher)
 
-    def _run_plain(self, *args: Any) -> Any:
-        opened: list[Unpacked] = []
 
-        def plain(arg: Any) -> Any:
-            if isinstance(arg, tuple):
-                items = [plain(item) for item in arg]
-                return type(arg)(*items) if hasattr(arg, "_fields") else tuple(items)
-            if isinstance(arg, np.ndarray) and arg.dtype in CLASS_OF:
-                opened.append(Unpacked(arg))
-                return opened[-1]
-            return arg
+def run_plain(kernel: Callable[..., Any], *args: Any) -> Any:
+    """The kernel as plain Python, on the same packed arguments."""
+    opened: list[Unpacked] = []
 
-        result = self._kernel(*map(plain, args))
-        for array in opened:
-            array.write_back()
-        return result
+    def plain(arg: Any) -> Any:
+        if isinstance(arg, tuple):
+            items = [plain(item) for item in arg]
+            return type(arg)(*items) if hasattr(arg, "_fields") else tuple(items)
+        if isinstance(arg, np.ndarray) and arg.dtype in CLASS_OF:
+            opened.append(Unpacked(arg))
+            return opened[-1]
+        return arg
+
+    result = kernel(*map(plain, args))
+    for array in opened:
+        array.write_back()
+    return result

@@ -40,12 +40,12 @@ from oddhand.jit import compiled, generators, pack, why_not_compiled
 Ints = NDArray[np.int64]
 
 # A chain's positions: before the deal's shuffle, as the seat knows it now, a trial, and the latest world.
-START, KNOWN, TRIAL, WORLD = range(4)
+START, KNOWN, TRIAL, WORLD, _KEPT_WORLD = range(5)
 # The cells of `Chain.status`.
 _SEAT, _FINAL_DIGEST, _MOST_TRIES, _HAS_SAMPLER, _STAGE, _UNSEEN = range(6)
 _NEW, _FREE, _CONSTRAINED, _FAILED = range(4)
 _NO_DIGEST = -1
-_NOW, _SAVED = range(2)
+_NOW, _SAVED, _KEPT = range(3)
 # A replay's score is this much for each step that it got through.
 _STEP_SCORE = 512
 _TRIES_COMPILED, _TRIES_PLAIN = 200_000, 5_000
@@ -53,7 +53,10 @@ _BURN_IN, _BURN_IN_REROUTES, _REROUTES, _REROUTE_TRIES = 8, 100, 3, 40
 
 
 class Chain(NamedTuple):
-    """All that `next_world` needs. Arrays with two rows hold the present past and a saved one."""
+    """All that `next_world` needs.
+
+    Arrays with three rows hold the present past, a saved one and a kept one.
+    """
 
     states: Any
     transfers: Ints
@@ -73,7 +76,7 @@ def new_chain(known: CardGame, memory: Memory, seat: int, is_present_deal: bool 
         {name: value[:] if type(value) is list else value for name, value in memory.start.items()}
     )
     start.begin_deal()
-    states = pack(start, copies=4)
+    states = pack(start, copies=5)
     states[KNOWN] = pack(known)[0]
     transfers = np.array(memory.transfers, np.int64).reshape(-1, 3)
     transfers[memory.sightings[::2], FACE] = memory.sightings[1::2]
@@ -84,8 +87,8 @@ def new_chain(known: CardGame, memory: Memory, seat: int, is_present_deal: bool 
     has_sampler = is_present_deal and known.schema.spec.part("sampler") is not None
     digest = known._digest(seat) if is_present_deal else _NO_DIGEST
     status = np.array([seat, digest, tries, has_sampler, _NEW, 0], np.int64)
-    faces = np.array([list(start.stock)] * 2, np.int64)
-    tokens, (lots, moves) = np.zeros((2, len(transfers)), np.int64), np.zeros((2, 2, len(steps)), np.int64)
+    faces = np.array([list(start.stock)] * 3, np.int64)
+    tokens, (lots, moves) = np.zeros((3, len(transfers)), np.int64), np.zeros((2, 3, len(steps)), np.int64)
     return Chain(
         states, transfers, steps, tokens, faces, lots, moves, np.zeros(faces.shape[1], np.int64), status
     )
@@ -141,13 +144,41 @@ def next_past(chain: Chain, rng: Rng) -> bool:
         # Until the rules refuse a past, each round is one large change. After that it is many small ones too.
         changes = 1 if status[_STAGE] == _FREE else 2 + status[_UNSEEN] // 2
         for change in range(changes):
-            if _propose(chain, change == 0, rng):
-                if _replay(chain) == _STEP_SCORE * (len(chain.steps) + 1):
-                    _accept(chain)
-                else:
-                    _copy_past(chain, _SAVED, _NOW)
-                    status[_STAGE] = _CONSTRAINED
+            change_past(chain, change == 0, rng)
     return True
+
+
+def change_past(chain: Chain, is_large: bool, rng: Rng) -> bool:
+    """Try one change, once `next_past` has found a past. False if the past is as it was."""
+    if not _propose(chain, is_large, rng):
+        return False
+    if _replay(chain) == _STEP_SCORE * (len(chain.steps) + 1):
+        _accept(chain)
+        return True
+    _copy_past(chain, _SAVED, _NOW)
+    chain.status[_STAGE] = _CONSTRAINED
+    return False
+
+
+def keep_past(chain: Chain) -> None:
+    """Mark the latest past and world as the ones that `restore_past` goes back to."""
+    _copy_past(chain, _NOW, _KEPT)
+    chain.states[_KEPT_WORLD] = chain.states[WORLD]
+
+
+def restore_past(chain: Chain) -> None:
+    _copy_past(chain, _KEPT, _NOW)
+    _copy_past(chain, _KEPT, _SAVED)
+    chain.states[WORLD] = chain.states[_KEPT_WORLD]
+
+
+def move_in_past(chain: Chain, index: int, state: CardGame) -> int:
+    """To go through the latest past from START: make a step that is a shuffle, or return its move."""
+    if state.to_move != SHUFFLE:
+        return _move_at(chain, index, state)
+    _order_stock(chain, chain.steps[index], state)
+    state.shuffled()
+    return -1
 
 
 def _first_past(chain: Chain, rng: Rng) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import oddhand
 from oddhand import bots
+from oddhand.bots.guarded import HOSTED, BotFailure
 from oddhand.core.notation import read_move
 from oddhand.core.view import View
 from oddhand.kernels.playout import QUICK_LEVELS
@@ -34,10 +35,14 @@ class BotRunner:
             # Rules of thumb take less time than handing them to a thread would.
             if level in QUICK_LEVELS:
                 move = oddhand.bot(level, seed=seed).choose(view)
+            elif level in HOSTED:
+                move = await asyncio.to_thread(HOSTED[level].choose, view, seed, self._limits.bot_seconds)
             else:
                 move = await self._in_time(lambda: _search(view, level, seed))
             read_move(view.spec.notation, view.known, move)
-            return move
+            return str(move)
+        except BotFailure as failure:
+            log.warning("A bot (%s) did not move; another has moved for it. %s", level, failure)
         except TimeoutError:
             log.warning("A bot (%s) ran out of time; a quicker one has moved for it.", level)
         except Exception:
@@ -71,4 +76,7 @@ def _ready(game: str) -> bool:
 
 
 def _search(view: View, level: str, seed: int | None) -> str:
-    return oddhand.bot(level if _ready(view.game) else FALLBACK_LEVEL, seed=seed).choose(view)
+    bots.warm(view.game)
+    # A stored table may name a bot that the host no longer offers, and no name of its may be loaded.
+    bot = oddhand.bot(bots.read_level(level), seed, effort=float(bots.is_loaded(view.game)))
+    return str(bot.choose(view))

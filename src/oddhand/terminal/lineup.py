@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from oddhand import bots
+from oddhand.bots.guarded import GuardedBot
 from oddhand.core.errors import RecordError, RuleError
 from oddhand.core.options import whole_number
 from oddhand.core.rng import derive, key_of
@@ -17,11 +19,14 @@ from oddhand.words import say, speaking
 HUMAN = "human"
 STAND_IN = "casual"
 RECORD_KEY = "terminal"
+OWN_BOT_SECONDS = 10
+
+_guarded = cache(GuardedBot)
 
 
 @dataclass(frozen=True)
 class Lineup:
-    levels: list[str]  # By seat, a bot level or HUMAN.
+    levels: list[str]  # By seat, HUMAN or a bot as the command line names it.
     names: list[str]
     seed: int | None = None
     guided: bool = False
@@ -42,7 +47,9 @@ class Lineup:
         return cls(levels, names, whole_number(saved.get("seed")), saved.get("guided") is True)
 
     def record_keys(self, is_over: bool) -> dict[str, Any]:
-        saved = {"seats": self.levels, "seed": self.seed, "guided": self.guided, "over": is_over}
+        # A record never makes oddhand load anything, so someone's own bot has to be named again.
+        seats = [level if level in (HUMAN, *bots.LEVELS) else STAND_IN for level in self.levels]
+        saved = {"seats": seats, "seed": self.seed, "guided": self.guided, "over": is_over}
         return {"names": self.names, RECORD_KEY: saved}
 
     @property
@@ -54,13 +61,15 @@ class Lineup:
         """The seat that is called "You"."""
         return self.people[0] if len(self.people) == 1 else None
 
-    def bot_move(self, view: View, level: str) -> str:
+    def bot_move(self, view: View, level: str, effort: float = 1) -> str:
         """A new bot makes each move, so that a seeded game repeats after an undo or a resume too."""
         seed = self.seed
         # The guided deals were chosen with the bare seed on every move.
         if seed is not None and not self.guided:
             seed = derive(key_of(seed), view.move_count)
-        return bots.bot(level, seed=seed).choose(view)
+        if level not in bots.LEVELS:
+            return _guarded(level).choose(view, seed, OWN_BOT_SECONDS)
+        return str(bots.bot(level, seed, effort=effort).choose(view))
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,7 @@ class LineupFlags:
         """People take the first seats."""
         if not 0 <= self.people <= players:
             raise RuleError(f"A table of {players} seats takes 0 to {players} people, not {self.people}.")
-        levels, free = [bots.read_level(level) for level in self.levels or [STAND_IN]], players - self.people
+        levels, free = [_checked(level) for level in self.levels or [STAND_IN]], players - self.people
         if len(levels) not in (1, free):
             raise RuleError(
                 f"--bots names {len(levels)} levels for {free} bot seats. Give one, or one for each."
@@ -110,6 +119,11 @@ class LineupFlags:
             known = [*map(safe_name, self.names), *given_names(record, players)[len(self.names) :]]
             saved = replace(saved or asked, levels=asked.levels, names=_fill_names(asked.levels, known))
         return saved if self.seed is None else replace(saved, seed=self.seed)
+
+
+def _checked(name: str) -> str:
+    source = bots.resolve(name)
+    return source if isinstance(source, str) else _guarded(name).name
 
 
 def translated(names: Sequence[str]) -> list[str]:

@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from oddhand.bots.hints import Advice
-from oddhand.bots.reasons import Reason
+from oddhand.bots.hints import Advice, Reason
 from oddhand.bots.reviewing import Review
 from oddhand.core.display import display_of
 from oddhand.core.options import Options
@@ -109,7 +108,7 @@ def replay(view: View, names: Sequence[str]) -> Iterator[Block]:
 
 def hints(ranking: Sequence[Advice]) -> Grid:
     rows = [
-        [advice.move, f"{advice.chance:4.0%} ±{max(1, round(100 * advice.margin))}", _reason(advice.reason)]
+        [advice.move, f"{advice.chance:4.0%} ±{max(1, round(100 * advice.margin))}", _why(advice)]
         for advice in ranking[:_MOST_HINTS]
     ]
     return Grid(rows, [say("terminal.hint.move"), say("terminal.hint.chance"), ""])
@@ -152,6 +151,10 @@ def review(found: Review, names: Sequence[str], own_seat: int | None) -> Iterato
         ["", say("coach.review.luck"), say("coach.review.choices"), say("coach.review.gifts")],
     )
     yield Aside(say("coach.review.accounts.help"))
+
+
+def _why(advice: Advice) -> str:
+    return " ".join(_reason(reason) for reason in (advice.reason, advice.comparison) if reason)
 
 
 def _reason(reason: Reason) -> str:

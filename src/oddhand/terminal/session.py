@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from oddhand import bots
+from oddhand.bots.guarded import BotFailure
 from oddhand.bots.hints import hint
 from oddhand.core.display import display_of
 from oddhand.core.errors import FileError, GameError, MoveError, OddhandError
@@ -81,7 +82,7 @@ class Session:
         if self._lineup.people and not self.game.is_over:
             self._show_save_path("terminal.welcome")
         self._screen.show("")
-        for level in set(levels) - {HUMAN}:
+        for level in set(levels) & set(bots.LEVELS):
             self._is_ready(level)
         self._show_news()
 
@@ -101,13 +102,18 @@ class Session:
 
     def _bot_moves(self, seat: int) -> None:
         started, level = time.monotonic(), self._lineup.levels[seat]
-        if not self._is_ready(level):
+        view, effort = self.game.view(seat), 1
+        if level in bots.LEVELS and not self._is_ready(level):
             if self._lineup.people:
-                self._say_once("terminal.stand_in", level=_level_name(level), stand_in=_level_name(STAND_IN))
-                level = STAND_IN
+                self._say_once("terminal.stand_in", level=_level_name(level))
+                effort = 0
             else:
                 self._say_once("terminal.compiling")
-        move = self._lineup.bot_move(self.game.view(seat), level)
+        try:
+            move = self._lineup.bot_move(view, level, effort)
+        except BotFailure as failure:
+            self._say_once("terminal.bot_failed", name=level, problem=str(failure))
+            move = self._lineup.bot_move(view, STAND_IN)
         if self._screen.is_live and not self._is_skipping:
             time.sleep(max(0, started + self._pace - time.monotonic()))
         self._play(move)
@@ -219,10 +225,10 @@ class Session:
 
     def _hint(self) -> None:
         view = self.game.view(self.game.to_move)
-        if self._is_ready("expert"):
-            self._screen.show(reports.hints(hint(view, self._lineup.seed)))
-        else:
-            self._screen.show(say("terminal.hint.quick", move=self._lineup.bot_move(view, STAND_IN)))
+        effort = float(self._is_ready("expert"))
+        self._screen.show(reports.hints(hint(view, self._lineup.seed, effort=effort)))
+        if not effort:
+            self._screen.show(say("terminal.hint.quick"))
 
     def _undo(self) -> None:
         if self._is_shared:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddhand.games.angel import casual, encoding, measures, scoring, text, view
+from oddhand.games.angel import casual, coach, encoding, measures, scoring, text, view
 from oddhand.kit import Parts
 
 __all__ = ["Angel"]
@@ -20,6 +20,8 @@ class Angel(measures.TalliedAngel):
         scorer=scoring,
         odds=measures,
         standing=measures,
+        coach=coach,
+        network=Path(__file__).with_name("network.npz"),
         web=Path(__file__).with_name("web"),
         words=Path(__file__).with_name("words"),
     )

@@ -2,10 +2,20 @@
 
 from typing import Any
 
-from oddhand.core.encoding import counted_from, put_by_seat, put_choice, put_number, put_set, seat_at
+from oddhand.core.encoding import (
+    ALL,
+    Axis,
+    Structure,
+    counted_from,
+    put_by_seat,
+    put_choice,
+    put_number,
+    put_set,
+    seat_at,
+)
 from oddhand.games.angel.rules import FULL_TRICKS, HAND_SIZE, SEATS, Angel
 from oddhand.games.angel.scoring import ANGEL
-from oddhand.kit import NO_SEAT, Feature, Seat
+from oddhand.kit import JACK, NO_CARD, NO_SEAT, QUEEN, Card, Feature, Seat
 
 _CARDS = ANGEL + 1
 _FULL_STOCK = len(Angel.deck) - SEATS * HAND_SIZE
@@ -57,3 +67,22 @@ def _put_table(state: Angel, seat: Seat, row: Any, at: int) -> int:
         distance = counted_from(state, seat, state.trick.seat(index))
         put_choice(row, at + _CARDS * distance, _CARDS, state.trick.card(index))
     return at + SEATS * _CARDS
+
+
+STRUCTURE = Structure(
+    axes={"hand": (Axis.CARDS,), "shown": (Axis.CARDS,), "table": ((ALL,), Axis.CARDS)},
+    kinds=2,
+    cards_named=1,
+    ranks=(JACK, *range(1, 11), QUEEN),
+    moves_read=1,
+    needs_mixing=False,
+)
+
+
+def classify(state: Angel, move: int) -> tuple[int, Card, Card]:
+    """Blind discards are all alike."""
+    return int(state.is_in(state.discarding)), NO_CARD if state.is_blind() else move, NO_CARD
+
+
+def running_points(state: Angel, seat: Seat) -> float:
+    return state.points[seat] / 50

@@ -2,10 +2,19 @@
 
 from typing import Any
 
-from oddhand.core.encoding import put_by_seat, put_choice, put_number, put_small_set, seat_at
-from oddhand.games.basketball.rules import Basketball
+from oddhand.core.encoding import (
+    ALL,
+    Axis,
+    Structure,
+    put_by_seat,
+    put_choice,
+    put_number,
+    put_small_set,
+    seat_at,
+)
+from oddhand.games.basketball.rules import DRAW, FLIP, SWAP, TAKE, TOP_ROW, Basketball
 from oddhand.games.basketball.scoring import MOST_OF_A_RANK, SLOTS, add_card, count_of
-from oddhand.kit import KING, NO_CARD, STANDARD_DECK, Card, Feature, Pile, Row, Seat, rank_of
+from oddhand.kit import KING, NO_CARD, STANDARD_DECK, Card, Feature, Pile, Row, Seat, has, rank_of, suit_of
 
 _RANKS = KING
 _ONE_OF_FOUR = 0.25
@@ -83,3 +92,31 @@ def _counted_face_up(slots: Row) -> int:
 
 def _counted(pile: Pile) -> int:
     return sum(add_card(0, pile.cells[index]) for index in range(pile.size))
+
+
+STRUCTURE = Structure(
+    axes={
+        "slots": ((ALL,), Axis.RANKS),
+        "face_down": (Axis.SEATS, (slice(SLOTS // 2), slice(SLOTS // 2, SLOTS))),
+        # The seat's own, the next player's, and all its rivals'.
+        "face_up_ranks": ((0, 1, slice(1, None)), Axis.RANKS),
+        **dict.fromkeys(("drawn", "discard", "pile_ranks", "stock_ranks"), (Axis.RANKS,)),
+        # The next two cards, and those that the seat may draw on its next turn.
+        "stock_order": ((0, 1, -3, -2, -1), Axis.RANKS),
+    },
+    kinds=4,
+    cards_named=2,
+    ranks=tuple(range(1, KING + 1)),
+    moves_read=0,
+    needs_mixing=False,
+)
+
+
+def classify(state: Basketball, move: int) -> tuple[int, Card, Card]:
+    """A slot matters only for the rank that is known to lie in it. The second card is the one on offer."""
+    offered = state.stock.top() if state.is_drawing() else state.pile.top()
+    if move == DRAW:
+        return 0, NO_CARD, offered
+    kind, slot = (1, move - TAKE) if move < DRAW else (2, move - SWAP) if move < FLIP else (3, move - FLIP)
+    held = state.slots[state.to_move].cells[slot]
+    return kind, held - suit_of(held) if has(TOP_ROW, slot) else NO_CARD, offered

@@ -1,26 +1,24 @@
 """What a move does, in words."""
 
+from collections.abc import Callable
+
 from oddhand.core import bits
 from oddhand.core.cards import rank_of
 from oddhand.core.moves import cards_at
-from oddhand.core.view import View
+from oddhand.core.parts import Sentence
 from oddhand.games.mixture import rules
-from oddhand.games.mixture.mind.features import safe_lead, winnable_pot
-from oddhand.games.mixture.mind.lookahead import Lookahead
-from oddhand.games.mixture.mind.menu import richest_rival
 from oddhand.games.mixture.pot import hand_sum
 from oddhand.games.mixture.rules import BET, PLAY, Mixture
 
 Values = dict[str, int | str]
 
-_GUESSES = 512
 # A raise is called a bluff below the first percentage of best hands, and a bet for value from the second.
 _BLUFF_BELOW, _VALUE_FROM = 30, 60
 
 
-def explain(known: Mixture, move: int, view: View) -> tuple[str, Values]:
+def explain(known: Mixture, move: int, worlds: Callable[[], list[Mixture]]) -> Sentence:
     if known.phase == rules.BETTING:
-        name, values = _about_bet(known, move, _percent_best(known, view))
+        name, values = _about_bet(known, move, worlds())
     elif known.phase == rules.SECOND:
         name, values = _about_announcement(known, move)
     else:
@@ -28,12 +26,18 @@ def explain(known: Mixture, move: int, view: View) -> tuple[str, Values]:
     return f"mixture.coach.{name}", {"sum": known.hand_value(known.hands[known.to_move].cards), **values}
 
 
+def contrast(known: Mixture, move: int, other: int, points: float) -> Sentence | None:
+    if round(points) > 0:
+        return "mixture.coach.versus.chips", {"count": round(points)}
+    return ("mixture.coach.versus.standing", {}) if round(points) < 0 else None
+
+
 def _unseen_ranks(known: Mixture) -> list[int]:
     met = known.hands[known.to_move].cards | known.passed_cards[known.to_move]
-    return [rank_of(card) for card in known.deck if not bits.has(met, card)]
+    return [rank_of(card) for card in known.deck[: known.deck_size()] if not bits.has(met, card)]
 
 
-def _about_discard(known: Mixture, move: int) -> tuple[str, Values]:
+def _about_discard(known: Mixture, move: int) -> Sentence:
     if move <= rules.PASS_CARDS:
         return "basta", {"count": move - rules.BASTA}
     hand, unseen = known.hands[known.to_move].cards, _unseen_ranks(known)
@@ -47,17 +51,20 @@ def _about_discard(known: Mixture, move: int) -> tuple[str, Values]:
     return "swaps_several", {"count": count, "worth": worth, "new": round(count * sum(unseen) / len(unseen))}
 
 
-def _about_announcement(known: Mixture, move: int) -> tuple[str, Values]:
+def _about_announcement(known: Mixture, move: int) -> Sentence:
     seat = known.to_move
     if move == rules.REDEAL:
         return "redeal", {}
     if move == rules.FORCE:
         return "force", {"price": min(known.force_price, known.scores[seat]), "pot": known.pot}
     if seat == known.dealer and bits.count(known.playing) == 1:
-        payment = known.lone_payment(bits.lowest(known.playing))
+        lone = bits.lowest(known.playing)
+        payment, bet = known.lone_payment(lone), known.play_bets[lone]
+        values: Values = {"payment": payment, "pot": known.pot - bet, "price": move - PLAY}
+        takes_pot = _lone_takes_pot(known, payment)
         if move == rules.PASS:
-            return "pays_lone", {"payment": payment}
-        return "avoids_lone", {"payment": payment, "price": move - PLAY}
+            return "pays_lone_pot" if takes_pot else "pays_lone", values
+        return "avoids_lone_pot" if takes_pot else "avoids_lone", values
     if move == rules.PASS:
         unseen = _unseen_ranks(known)
         average = sum(unseen) / len(unseen)
@@ -66,22 +73,36 @@ def _about_announcement(known: Mixture, move: int) -> tuple[str, Values]:
             ("passes", {"after": after}) if after > hand_sum(known.hands[seat].cards) else ("passes_high", {})
         )
     if known.playing == 0:
-        return "plays_first", {
+        payment = min(known.lone_multiple * (move - PLAY), known.scores[known.dealer])
+        takes_pot = _lone_takes_pot(known, payment) or move - PLAY == known.scores[seat] == 0
+        return "plays_first_pot" if takes_pot else "plays_first", {
             "price": move - PLAY,
-            "payment": min(known.lone_multiple * (move - PLAY), known.scores[known.dealer]),
+            "payment": payment,
+            "pot": known.pot,
         }
     return "plays", {"price": move - PLAY}
 
 
-def _percent_best(known: Mixture, view: View) -> int:
-    """How often the hand is the best of those still in, a tie counting half. To the nearest five."""
-    total = hand_sum(known.hands[known.to_move].cards)
-    to_beat = Lookahead(known, view, known.to_move, 0).sums_to_beat(_GUESSES)
-    return 5 * round(10 * float((to_beat < total).mean() + (to_beat <= total).mean()))
+def _lone_takes_pot(known: Mixture, payment: int) -> bool:
+    is_anyone_broke = (
+        payment == known.scores[known.dealer] or known.dealt_in & ~known.with_chips & ~known.playing
+    )
+    return known.lone_pot == "taken" or known.deals_done + 1 == known.deals or bool(is_anyone_broke)
 
 
-def _about_bet(known: Mixture, move: int, percent: int) -> tuple[str, Values]:
-    held, pot = known.scores[known.to_move], winnable_pot(known)
+def _percent_best(seat: int, worlds: list[Mixture]) -> int:
+    """How often the hand is the best of those still in, with ties shared. To the nearest five."""
+    winners = [world.best_hands(world.unfolded) for world in worlds]
+    return 5 * round(20 * sum(bits.has(best, seat) / bits.count(best) for best in winners) / len(worlds))
+
+
+def _about_bet(known: Mixture, move: int, worlds: list[Mixture]) -> Sentence:
+    held = known.scores[known.to_move]
+    # What lies above the seat's reach is not its to win.
+    pot = known.pot - sum(max(0, wager - known.wagers[known.to_move] - held) for wager in known.wagers)
+    if not worlds:
+        return "holds", {"pot": pot}
+    percent = _percent_best(known.to_move, worlds)
     price = min(max(1, known.stake), held)
     values: Values = {"percent": percent, "pot": pot, "price": price}
     if move == rules.FOLD:
@@ -95,11 +116,13 @@ def _about_bet(known: Mixture, move: int, percent: int) -> tuple[str, Values]:
     return name, {**values, "needed": round(100 * price / (pot + price))}
 
 
-def _about_fold(known: Mixture, values: Values) -> tuple[str, Values]:
+def _about_fold(known: Mixture, values: Values) -> Sentence:
     seat, deals_after = known.to_move, known.deals - known.deals_done - 1
     best_other = max(chips for other, chips in enumerate(known.scores) if other != seat)
-    lead = known.scores[seat] - max(best_other, richest_rival(known) + known.pot)
-    if lead > safe_lead(known, deals_after):
+    richest_left = max(known.scores[other] for other in bits.each(known.unfolded) if other != seat)
+    lead = known.scores[seat] - max(best_other, richest_left + known.pot)
+    # About the lead that would survive folding in every deal to come.
+    if lead > deals_after * (2 * known.ante + 1):
         return "folds_ahead", {"lead": lead}
     if deals_after == 0 and lead < 0:
         return "folds_behind", {"gap": -lead}

@@ -2,10 +2,19 @@
 
 from typing import Any
 
-from oddhand.core.encoding import put_by_seat, put_choice, put_number, put_seats, put_set, seat_at
+from oddhand.core.encoding import (
+    POINTLESS,
+    Structure,
+    put_by_seat,
+    put_choice,
+    put_number,
+    put_seats,
+    put_set,
+    seat_at,
+)
 from oddhand.games.mixture.pot import HAND_SIZE
-from oddhand.games.mixture.rules import Mixture
-from oddhand.kit import Feature, Seat, lowest, rank_of
+from oddhand.games.mixture.rules import EXCHANGE, FOLD, PASS, PASS_CARDS, PLAY, Mixture
+from oddhand.kit import NO_CARD, Card, Feature, Seat, lowest, rank_of
 
 _CARDS = len(Mixture.deck)
 _VALUES = 10
@@ -74,3 +83,20 @@ def _put_announcements(state: Mixture, seat: Seat, row: Any, at: int) -> int:
     for distance in range(state.players):
         at = put_choice(row, at, HAND_SIZE + 1, state.exchange_counts[seat_at(state, seat, distance)])
     return at
+
+
+STRUCTURE = Structure(
+    axes={"discarded": (tuple(slice(card, card + 4) for card in range(0, _CARDS, 4)),)},
+    kinds=PLAY,
+    moves_read=8,
+)
+
+
+def classify(state: Mixture, move: int) -> tuple[int, Card, Card]:
+    """Only the lowest cards are worth throwing, unless a house rule gives cards other values."""
+    thrown = (
+        move - PASS_CARDS if PASS_CARDS < move < PASS else move - EXCHANGE if EXCHANGE < move < FOLD else 0
+    )
+    keeps_a_lower_card = thrown & thrown + 1 != 0
+    is_plain_sum = state.ace_value == 1 and state.pair_bonus == 0
+    return POINTLESS if keeps_a_lower_card and is_plain_sum else move, NO_CARD, NO_CARD

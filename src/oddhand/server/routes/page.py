@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 
-from oddhand.bots import LEVELS
+from oddhand.bots.guarded import offered
 from oddhand.core import house_rules
 from oddhand.core.files import MOST_TOML_BYTES
 from oddhand.core.options import plain_key
@@ -87,7 +87,7 @@ def _offer(request: Request) -> dict[str, object]:
     house = services_of(request).house
     return {
         "games": [setup.describe_game(spec) for spec in GAMES.values()],
-        "levels": list(LEVELS),
+        "levels": offered(),
         "languages": list(LANGUAGES),
         "limits": {"name": LONGEST_NAME, "chat": limits.CHAT_LENGTH, "upload": limits.UPLOAD_BYTES},
         "house": setup.describe_setting(house) if house else None,

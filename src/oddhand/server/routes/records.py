@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from oddhand.bots import LEVELS
+from oddhand.bots.guarded import offered
 from oddhand.core.files import parse_json
 from oddhand.games import settle
 from oddhand.names import safe_name
@@ -180,7 +180,7 @@ def _name_in_file(player: Json) -> str:
 def _player_named(name: str) -> Player:
     """The reverse of `_name_in_file`."""
     bot = re.fullmatch(r"Bot ([0-9]{1,2}) \((\w+)\)", name)
-    return Player(bot=bot[2], number=int(bot[1])) if bot and bot[2] in LEVELS else Player(name=name)
+    return Player(bot=bot[2], number=int(bot[1])) if bot and bot[2] in offered() else Player(name=name)
 
 
 ROUTES = [

@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from oddhand.bots import LEVELS
+from oddhand.bots.guarded import offered
 from oddhand.server.refusals import Refusal
 from oddhand.server.tables.state import Pace, Rules, Seconds
 
@@ -12,8 +12,8 @@ T = TypeVar("T")
 
 
 def _known_level(level: str) -> str:
-    if level not in LEVELS:
-        raise ValueError(f"a bot's level is one of {', '.join(LEVELS)}")
+    if level not in offered():
+        raise ValueError(f"a bot's level is one of {', '.join(offered())}")
     return level
 
 

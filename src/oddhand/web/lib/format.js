@@ -12,6 +12,14 @@ export function nameOf({ name, bot, number }) {
     : t("page.bot.numbered", { number: number ?? "" });
 }
 
+/**
+ * A bot that the host brought goes by the name that they gave it.
+ * @param {string} level
+ */
+export function levelName(level) {
+  return has(`page.level.${level}`) ? t(`page.level.${level}`) : level;
+}
+
 /** @param {string} game */
 export function titleOf(game) {
   return has(`${game}.title`) ? t(`${game}.title`) : t("page.game.missing", { game });

@@ -102,7 +102,7 @@
  */
 
 /** @typedef {{key: string, values: Record<string, any>}} Sentence */
-/** @typedef {{move: string, chance: number, margin: number, reason: Sentence}} Advice */
+/** @typedef {{move: string, chance: number, margin: number, reason: Sentence, comparison: Sentence | null}} Advice */
 
 /**
  * @typedef {object} Mistake

@@ -2,7 +2,7 @@
 
 import { askAsMe, gameInfo, offer } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
-import { clamp, moment, nameOf, titleOf } from "../lib/format.js";
+import { clamp, levelName, moment, nameOf, titleOf } from "../lib/format.js";
 import { recall, remember } from "../lib/store.js";
 import { listOf, t } from "../lib/words.js";
 import { openRuleForm } from "../rules/form.js";
@@ -92,7 +92,7 @@ function drawSetup(setup, change) {
   const info = gameInfo(game);
   const name = recall("name", "");
   /** @type {[string, string][]} */
-  const levels = offer.levels.map((each) => [each, t(`page.level.${each}`)]);
+  const levels = offer.levels.map((each) => [each, levelName(each)]);
   const range = { value: players, min: info.min_players, max: info.max_players };
   const invite = () =>
     askName(t("page.friends"), t("page.open_table"), (name) => openTable({ ...setup, name }));

@@ -11,6 +11,11 @@ import { announce } from "../ui/notices.js";
 
 const MOVES_SHOWN = 3;
 
+/** @param {Advice} advice */
+function why({ reason, comparison }) {
+  return comparison ? `${sentence(reason)} ${sentence(comparison)}` : sentence(reason);
+}
+
 export class Hints {
   /** @type {{number: number, advice: Advice[] | null, chosen: number} | null} no advice yet while it thinks */
   #state = null;
@@ -46,9 +51,9 @@ export class Hints {
   #receive({ number, advice }) {
     if (number !== this.#state?.number) return;
     this.#set({ number, advice: advice.slice(0, MOVES_SHOWN), chosen: 0 });
-    const [{ move, chance, reason }] = advice;
+    const [{ move, chance }] = advice;
     announce(
-      t("page.hint.spoken", { move: this.#name(move), chance: percent(chance), reason: sentence(reason) }),
+      t("page.hint.spoken", { move: this.#name(move), chance: percent(chance), reason: why(advice[0]) }),
     );
   }
 
@@ -67,7 +72,8 @@ export class Hints {
   #draw() {
     const state = this.#state;
     if (!state) return null;
-    const rows = state.advice?.map(({ move, chance, margin, reason }, index) => {
+    const rows = state.advice?.map((advice, index) => {
+      const { move, chance, margin } = advice;
       const choose = () => this.#set({ ...state, chosen: index });
       const row = h(
         "button",
@@ -79,7 +85,7 @@ export class Hints {
           percent(chance),
           margin >= 0.005 && h("small", {}, ` ±${Math.round(margin * 100)}`),
         ),
-        h("span", { class: "why" }, sentence(reason)),
+        h("span", { class: "why" }, why(advice)),
       );
       return h("li", {}, row);
     });

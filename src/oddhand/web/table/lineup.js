@@ -2,7 +2,7 @@
 
 import { gameInfo, offer } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { nameOf } from "../lib/format.js";
+import { levelName, nameOf } from "../lib/format.js";
 import { recall } from "../lib/store.js";
 import { t } from "../lib/words.js";
 import { button, dropdown, iconButton } from "../ui/controls.js";
@@ -28,7 +28,7 @@ function draw(table, session) {
   const players = next.lineup;
   const { min_players: fewest, max_players: most } = gameInfo(next.game);
   /** @type {[string, string][]} */
-  const levels = offer.levels.map((level) => [level, t(`page.level.${level}`)]);
+  const levels = offer.levels.map((level) => [level, levelName(level)]);
   /** @param {Partial<Player>[]} order */
   const seat = (order) =>
     session.send("lineup", { seats: order.map(({ member, bot }) => (bot ? { bot } : { member })) });
@@ -38,7 +38,7 @@ function draw(table, session) {
     const menu = personMenu(session, player.member);
     if (!you.host) {
       return personRow(player, table, {
-        notes: [!!player.bot && t(`page.level.${player.bot}`)],
+        notes: [!!player.bot && levelName(player.bot)],
         controls: menu,
       });
     }

@@ -1,7 +1,7 @@
 /** The people at a table: their rows, who waits for a seat, and what may be done with each. */
 
 import { h } from "../lib/dom.js";
-import { nameOf } from "../lib/format.js";
+import { levelName, nameOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
 import { badge, button, iconButton } from "../ui/controls.js";
 import { confirmFirst, openMenu } from "../ui/dialog.js";
@@ -198,7 +198,7 @@ export function seatList(session, signal) {
     const rows = seats.map((seat) =>
       personRow(seat, table, {
         notes: [
-          seat.bot !== null && t(`page.level.${seat.bot}`),
+          seat.bot !== null && levelName(seat.bot),
           seat.stand_in && t("page.people.stood_in"),
           seat.hints > 0 && t("page.people.hints", { count: seat.hints }),
         ],

@@ -18,11 +18,12 @@ from oddhand.games.mixture.mind.ranges import Ranges, improve_guess, new_ranges,
 from oddhand.games.mixture.mind.reading import NO_MOVE, advance, new_trail, read_script, script_of
 from oddhand.games.mixture.pot import hand_sum
 from oddhand.games.mixture.rules import Mixture
-from oddhand.jit import compiled, generators, pack
+from oddhand.jit import compiled, generators, pack, unpack
 
 # For each rival: swaps before a fresh guess is used, and swaps between one sample and the next.
 _SWAPS_TO_SETTLE, _SWAPS_BETWEEN = 400, 30
 _SAMPLES_A_GUESS = 64
+_WORK_A_MOVE = 0.2
 
 
 class Lookahead:
@@ -30,7 +31,7 @@ class Lookahead:
 
     def __init__(self, state: Mixture, view: View, seat: int, key: int) -> None:
         self.seat = seat
-        self.iterations = self.moves_simulated = 0
+        self.iterations, self.work = 0, 0.0
         self._key, self._game, self._players = key, type(state), state.players
         self._states, self._rngs = pack(state, copies=3), generators(0, 0)
         self._ledgers, self._room, trail = np.stack([new_ledger()] * 2), new_room(), new_trail()
@@ -44,18 +45,25 @@ class Lookahead:
 
     def take(self, moves: Sequence[int], samples: int) -> NDArray[np.float64]:
         """The chances of winning the match, by sample, move and seat. Each call draws fresh samples."""
+        return self.outcomes(moves, samples)[..., 0]
+
+    def outcomes(self, moves: Sequence[int], samples: int) -> NDArray[np.float64]:
+        """Each of those chances, and the chips gained in the deal."""
         return self._sample(moves, samples)[0]
+
+    def world(self) -> Any:
+        return unpack(self._game, self._states[1])
 
     def sums_to_beat(self, samples: int) -> Ints:
         """Guesses at the highest sum that an unfolded rival holds now."""
         return self._sample([], samples)[1]
 
     def _sample(self, moves: Sequence[int], samples: int) -> tuple[NDArray[np.float64], Ints]:
-        found = np.empty((samples, len(moves), self._players)), np.zeros(samples, np.int64)
+        found = np.empty((samples, len(moves), self._players, 2)), np.zeros(samples, np.int64)
         codes, key = np.array(moves, np.int64), derive(self._key, self.iterations)
         work = self._ledgers, self._ranges, self._room
         kernel = compiled(look_ahead, self._game)
-        self.moves_simulated += kernel(
+        self.work += _WORK_A_MOVE * kernel(
             self._states, self.seat, codes, key, trained(), work, self._rngs, *found
         )
         self.iterations += samples * max(1, len(moves))
@@ -70,14 +78,14 @@ def look_ahead(
     networks: Networks,
     work: tuple[Floats, Ranges, Room],
     rngs: Any,
-    chances: Any,
+    outcomes: Any,
     sums_to_beat: Ints,
 ) -> int:
     """From the position in `states[0]`. The seat plays on by the policy, and its rivals by the model."""
     ledgers, ranges, room = work
     guess, state, ledger, rng = states[1], states[2], ledgers[1], rngs[0]
     rivals, made = bits.count(states[0].dealt_in) - 1, 0
-    for sample in range(len(chances)):
+    for sample in range(len(outcomes)):
         sample_key = rng.position = derive(key, sample)
         is_fresh = sample % _SAMPLES_A_GUESS == 0
         if is_fresh:
@@ -110,5 +118,7 @@ def look_ahead(
                 note_move(state, ledger, move)
                 move, goes_on = NO_MOVE, advance(state, move, sample_key, rngs[1])
                 made += 1
-            write_chances(state, networks.equity, room, chances[sample, index])
+            write_chances(state, networks.equity, room, outcomes[sample, index, :, 0])
+            for other in range(state.players):
+                outcomes[sample, index, other, 1] = state.scores[other] - states[0].scores[other]
     return made

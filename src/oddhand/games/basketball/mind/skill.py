@@ -1,6 +1,14 @@
-"""What Basketball's skilled player notices about a move. See `games/network.py`."""
+"""The skilled player of rollouts: a tiny network that rates each move from a few facts about it.
 
+`scripts/train_skill.py` learns its weights by self-play. They are whole numbers, so every platform plays
+alike.
+"""
+
+from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from oddhand.core import bits
 from oddhand.core.cards import NO_CARD, rank_of
@@ -30,11 +38,17 @@ _KEEPER = 14
 # Grades of a card's gain, two points apart. The last is for a card that is not known.
 _GRADES = 16
 
+# Each fact is a number below FACT_LIMIT, and picks one row of UNITS weights.
+FACT_LIMIT = 256
+UNITS = 16
+WEIGHTS_FILE = Path(__file__).with_name("skill.npz")
+
+_LANE = 15
+# Each lane starts half full, so that a negative sum never borrows from the next.
+_ZEROS = sum(1 << _LANE * lane + _LANE - 1 for lane in range(4))
+
+Weights = NDArray[np.int64]
 Outlook = tuple[int, int, int, int, int, int]
-
-
-def training_points(state: Basketball, seat: int) -> int:
-    return state.scores[seat]
 
 
 def distinct_moves(state: Basketball) -> int:
@@ -146,3 +160,48 @@ def _prospects(state: Basketball, shared: Outlook, counts: int, card: int) -> in
 def _company(state: Basketball, counts: int, card: int) -> int:
     """The card's rank, and how many more of it are in hand."""
     return 0 if card == NO_CARD else rank_of(card) * 4 + min(count_of(counts, rank_of(card)), 3)
+
+
+def packed(weights: NDArray[np.int16]) -> Weights:
+    """Four units to a word, so that one addition serves them all."""
+    lanes = weights.astype(np.int64).reshape(-1, UNITS // 4, 4) << _LANE * np.arange(4)
+    words: Weights = lanes.sum(axis=2).ravel()
+    return words
+
+
+with np.load(WEIGHTS_FILE) as _archive:
+    WEIGHTS = packed(_archive["weights"])
+
+
+def merit(weights: Weights, about: tuple[int, ...]) -> int:
+    """Each unit adds up its weights and counts only if positive: half of them for the move, half against."""
+    a = b = c = d = _ZEROS
+    for fact in range(len(about)):
+        row = (fact * FACT_LIMIT + (about[fact] & FACT_LIMIT - 1)) * 4
+        a, b, c, d = a + weights[row], b + weights[row + 1], c + weights[row + 2], d + weights[row + 3]
+    return _lane_sum(_positive(a) + _positive(b)) - _lane_sum(_positive(c) + _positive(d))
+
+
+def _positive(word: int) -> int:
+    signs = word & _ZEROS
+    return word & signs - (signs >> _LANE - 1)
+
+
+def _lane_sum(word: int) -> int:
+    lane = (1 << _LANE) - 1
+    return (word & lane) + (word >> _LANE & lane) + (word >> 2 * _LANE & lane) + (word >> 3 * _LANE)
+
+
+def skilled_move(state: Basketball, weights: Weights) -> int:
+    moves = distinct_moves(state)
+    best, best_merit = bits.lowest(moves), -(1 << 40)
+    if moves & moves - 1 == 0:
+        return best
+    shared = outlook(state)
+    while moves:
+        move = bits.lowest(moves)
+        moves &= moves - 1
+        rating = merit(weights, facts(state, shared, move))
+        if rating > best_merit:
+            best, best_merit = move, rating
+    return best

@@ -1,0 +1,140 @@
+"""Guesses at the hidden cards, each as likely as the policy is to have made the moves that rivals made.
+
+This is a Metropolis-Hastings step on top of the sampler's chain, which alone makes all pasts equally likely.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddhand.bots.inputs import Ints, option_of
+from oddhand.bots.network import Model, policy_at
+from oddhand.core.cards import NO_CARD
+from oddhand.core.history import FIRST_TRANSFER, LOOSE, MOVER, SOURCE, TARGET, Memory
+from oddhand.core.rng import Rng
+from oddhand.core.state import CardGame
+from oddhand.kernels.sampling import (
+    START,
+    TRIAL,
+    WORLD,
+    Chain,
+    change_past,
+    keep_past,
+    move_in_past,
+    new_chain,
+    next_past,
+    next_world,
+    restore_past,
+)
+
+# People leave the policy, so this share of their moves is taken to be random.
+_STRAY = 0.1
+# While at least this share of fresh worlds is accepted, they are all that is tried. Else small changes are
+# too.
+_GOOD_ACCEPTANCE = 0.25
+_SMALL_CHANGES, _BURN_IN = 10, 12
+# The rows of `digests` and `logs`, and the cells of `counts`.
+_PROPOSED, _ACCEPTED = range(2)
+_TRIED, _TAKEN, WORK = range(3)
+# What a replay of one step costs, where a run of the network costs 1.
+_STEP_COST = 0.03
+
+
+class Beliefs(NamedTuple):
+    chain: Chain
+    is_read: Any  # By step: whether a rival made it, and its odds count.
+    # By step, what its maker saw and the log of its odds. The odds are worked out again only if that changes.
+    digests: Ints
+    logs: NDArray[np.float64]
+    counts: NDArray[np.float64]
+    is_weighted: bool
+    # Whether nothing is known of the stock's order, so that a world can be used again with it reshuffled.
+    is_stock_unknown: bool
+
+
+def new_beliefs(
+    known: CardGame, memory: Memory, seat: int, moves_read: int, is_present_deal: bool = True
+) -> Beliefs:
+    chain = new_chain(known, memory, seat, is_present_deal)
+    movers = chain.steps[:, MOVER]
+    is_read = np.zeros(len(movers), np.bool_)
+    for rival in range(known.players if moves_read and known.schema.spec.part("sampler") is None else 0):
+        is_read[np.flatnonzero(movers == rival)[-moves_read:]] = rival != seat
+    sources, targets = chain.transfers[:, SOURCE], chain.transfers[:, TARGET]
+    # The deal's first step puts a card at each of the stock's spots.
+    stock_spots = targets[chain.steps[0, FIRST_TRANSFER] :][: len(chain.scratch)]
+    was_added_to = bool(np.isin(targets[sources != LOOSE], stock_spots).any())
+    is_unknown = not was_added_to and not known.stock.peekers and all(card == NO_CARD for card in known.stock)
+    digests, logs = np.full((2, len(movers)), -1, np.int64), np.zeros((2, len(movers)))
+    return Beliefs(chain, is_read, digests, logs, np.zeros(3), bool(is_read.any()), is_unknown)
+
+
+def is_slow_to_mix(counts: NDArray[np.float64]) -> bool:
+    """Whether successive worlds are much alike."""
+    return bool(counts[_TAKEN] < _GOOD_ACCEPTANCE * counts[_TRIED])
+
+
+def next_belief(beliefs: Beliefs, model: Model, rng: Rng) -> bool:
+    """Put the next world in `chain.states[WORLD]`. False if none could be found."""
+    chain, counts = beliefs.chain, beliefs.counts
+    if not beliefs.is_weighted:
+        counts[WORK] += _STEP_COST * len(chain.steps)
+        return next_world(chain, rng)
+    for _ in range(1 if counts[_TRIED] else _BURN_IN):
+        for change in range(1 + _SMALL_CHANGES * is_slow_to_mix(counts)):
+            if change == 0 and not next_past(chain, rng):
+                return False
+            if change == 0 or change_past(chain, False, rng):
+                gain = _log_odds_gained(beliefs, model)
+                is_taken = counts[_TRIED] == 0 or rng.fraction() < math.exp(min(gain, 0.0))
+                _settle(beliefs, is_taken)
+                counts[_TRIED] += change == 0
+                counts[_TAKEN] += change == 0 and is_taken
+    if beliefs.is_stock_unknown:
+        stock = chain.states[WORLD].stock
+        rng.shuffle(stock.cells, stock.size, stock.size)
+    return True
+
+
+def _settle(beliefs: Beliefs, is_taken: bool) -> None:
+    if not is_taken:
+        restore_past(beliefs.chain)
+        return
+    keep_past(beliefs.chain)
+    for step in range(len(beliefs.is_read)):
+        beliefs.digests[_ACCEPTED, step] = beliefs.digests[_PROPOSED, step]
+        beliefs.logs[_ACCEPTED, step] = beliefs.logs[_PROPOSED, step]
+
+
+def _log_odds_gained(beliefs: Beliefs, model: Model) -> float:
+    """How much likelier the rivals' moves are in the chain's latest past than in the accepted one."""
+    chain, digests, logs, gain = beliefs.chain, beliefs.digests, beliefs.logs, 0.0
+    chain.states[TRIAL] = chain.states[START]
+    state = chain.states[TRIAL]
+    beliefs.counts[WORK] += 2 * _STEP_COST * len(chain.steps)
+    for step in range(len(chain.steps)):
+        move = move_in_past(chain, step, state)
+        if beliefs.is_read[step]:
+            # A secret move differs from past to past.
+            digests[_PROPOSED, step] = state._digest(state.to_move) ^ move
+            logs[_PROPOSED, step] = logs[_ACCEPTED, step]
+            if digests[_PROPOSED, step] != digests[_ACCEPTED, step]:
+                logs[_PROPOSED, step] = math.log(_odds_of(state, model, move))
+                beliefs.counts[WORK] += 1
+            gain += logs[_PROPOSED, step] - logs[_ACCEPTED, step]
+        if move >= 0:
+            state.apply(move)
+    return gain
+
+
+def _odds_of(state: CardGame, model: Model, move: int) -> float:
+    count = policy_at(state, model)
+    option = option_of(state, model.encoder, count, move)
+    # A stray move is rarely one that the bots think pointless.
+    return (
+        _STRAY**2 / count
+        if option < 0
+        else (1 - _STRAY) * float(model.probabilities[option]) + _STRAY / count
+    )

@@ -1,0 +1,342 @@
+"""The one search: a single mirror-descent step from the policy.
+
+Each option is played on the same guessed worlds, by the policy in every seat, until the critic takes over.
+The policy's odds are then tilted towards the options that did better, as far as the evidence warrants.
+Without a network the odds start even, and casual or random players finish the deal.
+"""
+
+import math
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddhand.bots.beliefs import WORK, Beliefs, is_slow_to_mix, new_beliefs
+from oddhand.bots.inputs import MOVE, option_of, structure_of
+from oddhand.bots.network import (
+    CHANCE,
+    POINTS,
+    aligned,
+    policy_at,
+    sharpen,
+)
+from oddhand.bots.rollouts import LONGEST_ROLLOUT, evaluate, roll_out
+from oddhand.bots.weights import model_for, network_of, points_unit
+from oddhand.core.game import Game
+from oddhand.core.history import Memory
+from oddhand.core.parts import Rollouts
+from oddhand.core.places import SPECTATOR
+from oddhand.core.rng import derive
+from oddhand.core.state import CardGame
+from oddhand.core.view import View
+from oddhand.games import Setting
+from oddhand.jit import compiled, generators, unpack, why_not_compiled
+from oddhand.jit.compiling import run_plain
+from oddhand.kernels.sampling import WORLD, draw_worlds, new_chain
+
+Numbers = NDArray[np.float64]
+
+Z_95 = 1.96
+# What a unit of points is worth beside a win. It decides only where the chances hardly differ.
+POINTS_SHARE = 0.03
+# Kinds of rollout: ended by the critic, played out by the network, or played out by quicker players.
+SHORT, LONG, QUICK = range(3)
+_NO_WEIGHTS = aligned([])
+_PLAIN_SLOWDOWN, _ROUGH_WORLDS = 100, 8
+_LEVEL_SAMPLES = 500, 2000  # The fewest and the most.
+_FIRST_SAMPLES, _FEWEST_SAMPLES, _GROWTH = 16, 4, 0.6
+# The lead that makes an option e times as likely: this share of the spread of outcomes, and more for noise.
+_TEMPERATURE, _NOISE_TEMPERATURE = 0.02, 2.0
+# An option drops out when this many standard errors would not bring it back into play.
+_DOUBT = 2.0
+# Where successive worlds are much alike, this many count as one.
+_WORLDS_ALIKE = 4
+
+
+class Budget(NamedTuple):
+    work: float  # In runs of the network, so that a seed repeats on any machine.
+    rounds: int  # How many turns each rival gets before the critic takes over.
+    least_odds: float  # Options with less than this share of the favourite's odds are not searched.
+
+
+BUDGETS = {
+    "strong": Budget(7_000, 1, 0.01),
+    "expert": Budget(80_000, 2, 0.001),
+    "hint": Budget(50_000, 2, 0),
+    "review": Budget(1_500, 1, 0),
+}
+
+
+@dataclass(frozen=True)
+class Estimate:
+    move: int
+    probability: float  # In the improved policy.
+    chance: float
+    margin: float  # Half the width of its 95% interval.
+    # How far it is behind the best, in worth (its chance, and a little for points) and in points alone.
+    gap: float = 0
+    gap_margin: float = 0
+    points_gap: float = 0
+
+
+class Search:
+    """For the seat on turn, from what it knows. Nothing is compiled until a rollout is needed."""
+
+    def __init__(
+        self, setting: Setting, known: CardGame, memory: Memory, key: int, sees_all: bool = False
+    ) -> None:
+        self.known, self.seat = known, known.to_move
+        self._setting, self._memory, self._key, self._sees_all = setting, memory, key, sees_all
+        network = network_of(setting.spec)
+        self.model = network.model(setting) if network else model_for(setting, {}, _NO_WEIGHTS)
+        self.has_network = network is not None
+        self._weights = np.array((0, 1) if network and network.about.reward == "score" else (1, POINTS_SHARE))
+        # Under rules that are new to the critic, rollouts finish the deal and more options are tried.
+        self.has_critic = network is not None and not network.untrained_rules(setting)
+        self.rollout = SHORT if self.has_critic else LONG if network else QUICK
+        self._rngs, self._samples = generators(0), 0
+        self.spread = 0.0  # Of the outcomes in the latest race.
+
+    @staticmethod
+    def from_view(view: View, key: int, is_network_alone: bool = False, level: str = "hint") -> "Search":
+        setting, memory = Setting(view.spec, view.players, view.options), view.memories_from(-1)[0]
+        if not is_network_alone and (own := view.spec.part("strategy")):
+            rollouts = own.rollouts(view.known, view, memory, view.seat, level, key)
+            return _OwnSearch(rollouts, setting, view.known, memory, key)
+        return Search(setting, view.known, memory, key)
+
+    @staticmethod
+    def from_above(game: Game, key: int) -> "Search":
+        """For one who has seen all that any seat has."""
+        setting, state = Setting(game.spec, game.players, game.options), game.state.copy()
+        memory = game.state.history.joint_memory()
+        if own := game.spec.part("strategy"):
+            rollouts = own.rollouts(state, game.view(None), memory, SPECTATOR, "review", key)
+            return _OwnSearch(rollouts, setting, state, memory, key)
+        return Search(setting, state, memory, key, sees_all=True)
+
+    @cached_property
+    def prior(self) -> dict[int, float]:
+        return self._network_odds
+
+    @cached_property
+    def _network_odds(self) -> dict[int, float]:
+        count = policy_at(self.known, self.model)
+        self._options = self.model.encoder.options[:count].copy()
+        return dict(
+            zip(self._options[:, MOVE].tolist(), self.model.probabilities[:count].tolist(), strict=True)
+        )
+
+    def same_as(self, move: int) -> int:
+        """The option that is no different from the move, or else the move."""
+        count = len(self._network_odds)
+        option = option_of(self.known, self.model.encoder._replace(options=self._options), count, move)
+        return (
+            move if option < 0 or move in range(*self.known.amounts()) else int(self._options[option, MOVE])
+        )
+
+    @cached_property
+    def beliefs(self) -> Beliefs:
+        moves_read = structure_of(self._setting.spec).moves_read * (self.has_network and not self._sees_all)
+        seat = SPECTATOR if self._sees_all else self.seat
+        return new_beliefs(self.known, self._memory, seat, moves_read, is_present_deal=not self._sees_all)
+
+    @property
+    def work(self) -> float:
+        return float(self.beliefs.counts[WORK])
+
+    def sample(self, moves: list[int], samples: int, rounds: int) -> Numbers:
+        """Fresh outcomes, by sample, move and seat."""
+        outcomes, players = np.empty((samples, len(moves), self.known.players, 2)), self.known.players
+        key, unit = derive(self._key, self._samples), points_unit(self._setting)
+        self._samples += samples
+        kernel, codes = compiled(roll_out, self._setting.spec.state), np.array(moves, np.int64)
+        rival_moves = rounds * (players - 1) if self.has_critic else LONGEST_ROLLOUT
+        if not kernel(self.beliefs, self.model, codes, rival_moves, unit, key, self._rngs, outcomes):
+            # No world was found that fits all that the seat has seen, so nothing is learnt.
+            outcomes[:] = 1 / players, 0
+            self.beliefs.counts[WORK] = math.inf
+        if self._weights[CHANCE]:
+            outcomes[..., POINTS] -= outcomes[..., POINTS].mean(-1, keepdims=True)
+        return outcomes
+
+    def worlds(self, count: int) -> list[Any]:
+        worlds = []
+        for _ in range(count):
+            self.sample([], 1, 0)
+            worlds.append(unpack(self._setting.spec.state, self.beliefs.chain.states[WORLD]))
+        return worlds if math.isfinite(self.work) else []
+
+    def levelled(self, estimates: list[Estimate], work: float) -> list[Estimate]:
+        """The same differences in chance, from a level found by playing the best move to the deal's end.
+
+        The critic is a better judge of differences than of the level. Too little work changes nothing.
+        """
+        best, before = estimates[0], self.work
+        if not self.has_critic or not math.isfinite(before):
+            return estimates
+        self.sample([best.move], _FEWEST_SAMPLES, LONGEST_ROLLOUT)
+        samples = min(int(work * _FEWEST_SAMPLES / (self.work - before)), _LEVEL_SAMPLES[1])
+        if samples < _LEVEL_SAMPLES[0]:
+            return estimates
+        chances = self.sample([best.move], samples, LONGEST_ROLLOUT)[:, 0, self.seat, CHANCE]
+        shift, margin = float(chances.mean()) - best.chance, Z_95 * self.error(chances)
+        return [
+            replace(
+                each, chance=min(max(each.chance + shift, 0), 1), margin=math.hypot(margin, each.gap_margin)
+            )
+            for each in estimates
+        ]
+
+    def rough_chance(self) -> float:
+        """The critic's view of a few worlds that fit the cards seen. It runs as plain Python."""
+        if not self.has_network:
+            return 1 / self.known.players
+        chain = new_chain(self.known, self._memory, self.seat)
+        worlds = chain.states[:1].repeat(_ROUGH_WORLDS)
+        if not run_plain(draw_worlds, chain, worlds, generators(self._key)):
+            return 1 / self.known.players
+        outcomes = np.empty((len(worlds), self.known.players, 2))
+        for world, outcome in zip(worlds, outcomes, strict=True):
+            evaluate(unpack(self._setting.spec.state, world), self.known, self.model, 1, outcome)
+        return float(outcomes[:, self.seat, CHANCE].mean())
+
+    def worth(self, outcomes: Numbers) -> Numbers:
+        worths: Numbers = outcomes @ self._weights
+        return worths
+
+    def error(self, samples: Numbers) -> float:
+        """The standard error of their mean."""
+        alike = _WORLDS_ALIKE if is_slow_to_mix(self.beliefs.counts) else 1
+        return math.sqrt(float(samples.var(ddof=1)) * min(1, alike / len(samples)))
+
+    def policy(self, budget: Budget, seconds: float | None = None) -> dict[int, float]:
+        """The odds to play with. With no work allowed they are the network's alone."""
+        odds = self._shortlist(budget)
+        if len(odds) > 1 and budget.work > 0:
+            # A quick rollout is only won or lost, so more are needed before any move drops out.
+            least = 2 * _FIRST_SAMPLES * (self.rollout == QUICK)
+            odds = {
+                estimate.move: estimate.probability for estimate in self.race(odds, budget, seconds, least)
+            }
+        probabilities = np.array(list(odds.values()))
+        sharpen(probabilities, len(odds), self.model.needs_mixing and self.has_network)
+        return {move: chance for move, chance in zip(odds, probabilities.tolist(), strict=True) if chance}
+
+    def _shortlist(self, budget: Budget) -> dict[int, float]:
+        least = budget.least_odds * max(self.prior.values()) * (1 if self.has_critic else 0.1)
+        return {move: odds for move, odds in self.prior.items() if odds >= least}
+
+    def race(
+        self, odds: dict[int, float], budget: Budget, seconds: float | None = None, least_samples: int = 0
+    ) -> list[Estimate]:
+        """The moves, best first. Those that fall clearly behind stop being sampled."""
+        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        allowed = budget.work / (
+            _PLAIN_SLOWDOWN if why_not_compiled(roll_out, self._setting.spec.state) else 1
+        )
+        running, start = list(odds), self.work
+        outcomes = {move: np.empty((0, 2)) for move in odds}
+        samples = max(_FEWEST_SAMPLES, int(min(_FIRST_SAMPLES, allowed / 20 / len(odds))))
+        while samples >= _FEWEST_SAMPLES:
+            before, started = self.work, time.monotonic()
+            fresh = self.sample(running, samples, budget.rounds)[:, :, self.seat]
+            for place, move in enumerate(running):
+                outcomes[move] = np.concatenate([outcomes[move], fresh[:, place]])
+            estimates, hopeful = self._compare(odds, outcomes, running)
+            count, was_running = len(outcomes[running[0]]), len(running)
+            if count >= max(least_samples, _FIRST_SAMPLES):
+                running = hopeful
+            if (len(running) == 1 and count >= least_samples) or not math.isfinite(self.work):
+                break
+            scale, now = samples * was_running / len(running), time.monotonic()
+            affordable = scale * (allowed + start - self.work) / (self.work - before)
+            in_time = scale * (deadline - now) / (now - started + 1e-6)
+            samples = int(max(0, min(max(count * _GROWTH, _FIRST_SAMPLES), affordable, in_time)))
+        return estimates
+
+    def _compare(
+        self, odds: dict[int, float], outcomes: dict[int, Numbers], running: list[int]
+    ) -> tuple[list[Estimate], list[int]]:
+        """Each move is measured against the leader on the samples that they share.
+
+        Also says which may yet win.
+        """
+        worths = {move: self.worth(outcome) for move, outcome in outcomes.items()}
+        spread = self.spread = max(float(worths[move].std()) for move in running) + 1e-9
+        logs = {move: math.log(max(odds[move], 1e-4)) for move in odds}
+        leader = max(running, key=lambda move: worths[move].mean() + _TEMPERATURE * spread * logs[move])
+        rows = {}
+        for move, worth in worths.items():
+            behind = worths[leader][: len(worth)] - worth
+            # Moves that have not yet differed may still do so rarely: allow for one sample in which they do.
+            error = math.hypot(self.error(behind), spread / len(worth)) * (move != leader)
+            temperature = _TEMPERATURE * spread + _NOISE_TEMPERATURE * error**2 / spread
+            gap = float(behind.mean())
+            rows[move] = gap, error, temperature, logs[move] - logs[leader] - gap / temperature
+        # Where play is mixed, a move matters until it is too rare to be played.
+        slack = 3.0 if self.model.needs_mixing and self.has_network else -0.3
+        hopeful = [
+            move
+            for move in running
+            if move == leader or rows[move][3] + _DOUBT * rows[move][1] / rows[move][2] > -slack
+        ]
+        # A move that dropped out early cannot come back by the luck of its few samples.
+        logits = {
+            move: row[3] if move in running else min(row[3], -slack - 0.5) for move, row in rows.items()
+        }
+        best = max(logits, key=logits.__getitem__)
+        total = sum(math.exp(logit - logits[best]) for logit in logits.values())
+        estimates, top = [], outcomes[best]
+        for move in sorted(logits, key=lambda move: -logits[move]):
+            behind = top[: len(outcomes[move])] - outcomes[move]
+            estimates.append(
+                Estimate(
+                    move,
+                    math.exp(logits[move] - logits[best]) / total,
+                    min(max(float(top[:, CHANCE].mean() - behind[:, CHANCE].mean()), 0), 1),
+                    Z_95 * math.hypot(self.error(top[:, CHANCE]), self.error(behind[:, CHANCE])),
+                    float(self.worth(behind).mean()),
+                    Z_95 * self.error(self.worth(behind)),
+                    float(behind[:, POINTS].mean()) * abs(points_unit(self._setting)),
+                )
+            )
+        return estimates, hopeful
+
+
+class _OwnSearch(Search):
+    """The same race, on a game's own rollouts. They finish the deal, so there is no critic to correct."""
+
+    def __init__(
+        self, rollouts: Rollouts, setting: Setting, known: CardGame, memory: Memory, key: int
+    ) -> None:
+        super().__init__(setting, known, memory, key)
+        self._rollouts, self.has_critic, self.rollout = rollouts, False, QUICK
+
+    @cached_property
+    def prior(self) -> dict[int, float]:
+        """Without a policy of their own, the options are equally likely, in the network's order."""
+        odds = self._network_odds
+        return self._rollouts.odds or dict.fromkeys(sorted(odds, key=lambda move: -odds[move]), 1 / len(odds))
+
+    @property
+    def work(self) -> float:
+        return self._rollouts.work
+
+    def sample(self, moves: list[int], samples: int, rounds: int) -> Numbers:
+        outcomes: Numbers = self._rollouts.outcomes(moves, samples)
+        outcomes[..., POINTS] /= points_unit(self._setting)
+        return outcomes
+
+    def worlds(self, count: int) -> list[Any]:
+        worlds = []
+        for _ in range(count):
+            self._rollouts.outcomes([], 1)
+            worlds.append(self._rollouts.world())
+        return worlds
+
+    def error(self, samples: Numbers) -> float:
+        return math.sqrt(float(samples.var(ddof=1)) / len(samples))

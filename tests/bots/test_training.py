@@ -1,0 +1,184 @@
+"""`oddhand train` and `oddhand exploit`, the network in its two forms, and its file. The runs are tiny."""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import oddhand
+from oddhand import games
+from oddhand.bots import inputs, network, training, weights
+from oddhand.bots.training import ppo, selfplay
+from oddhand.bots.training.rounds import ROUND
+from oddhand.jit import compiled, generators, pack
+from tests.support.games import SETTINGS, positions, setting_id
+
+DUEL = str(Path(__file__).parents[1] / "support" / "declared" / "duel.py")
+STEPS = 6 * ROUND
+# Seat 0 holds AD and 2C, and the higher card wins.
+DEAL = {
+    "format": 1,
+    "game": "duel",
+    "players": 2,
+    "dealer": 1,
+    "decks": [["AD", "AC", "2C", "AS", "AH", "2D"]],
+    "moves": [],
+}
+
+
+class Lowest:
+    def choose(self, view):
+        return view.legal_moves()[0]
+
+
+def command(*arguments):
+    return subprocess.run(
+        [sys.executable, "-m", "oddhand", *map(str, arguments)], capture_output=True, text=True
+    )
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    file = tmp_path_factory.mktemp("bots") / "duel.npz"
+    training.train(DUEL, steps=STEPS, seed=1, output=file)
+    return file
+
+
+def test_a_new_game_is_learnt_from_its_rules(trained):
+    assert oddhand.bot(trained).policy(oddhand.replay(DEAL).view(0))["show 2C"] > 0.9
+    assert [file.name for file in trained.parent.iterdir()] == ["duel.npz"]
+    assert trained.stat().st_size < 150_000
+
+
+def test_an_interrupted_run_resumes_to_the_same_bytes(trained, tmp_path):
+    def interrupt(progress):
+        seen.append(progress.steps)
+        if len(seen) == 2:
+            raise KeyboardInterrupt
+
+    file, seen = tmp_path / "again.npz", []
+    with pytest.raises(KeyboardInterrupt):
+        training.train(DUEL, steps=STEPS, seed=1, output=file, progress=interrupt)
+    with pytest.raises(oddhand.OddhandError, match="unfinished run with other settings"):
+        training.train(DUEL, steps=STEPS, seed=2, output=file)
+    training.train(DUEL, steps=STEPS, seed=1, output=file, progress=interrupt)
+    assert seen == list(range(ROUND, STEPS + 1, ROUND))
+    assert file.read_bytes() == trained.read_bytes()
+
+
+def test_a_best_response_beats_random_play_and_not_perfect_play(trained):
+    loose, tight = (training.exploit(DUEL, bot, steps=STEPS, games=8000) for bot in ("random", trained))
+    # The higher of two cards beats a random one two times in three.
+    assert loose.share == pytest.approx(2 / 3, abs=0.025)
+    assert tight.low < tight.share < tight.high < 0.53
+
+
+def test_a_class_can_be_exploited():
+    found = training.exploit(DUEL, "tests.bots.test_training:Lowest", steps=1, games=40)
+    assert (found.games, found.steps, found.against) == (40, ROUND, "bot") and found.share > 0.5
+
+
+def test_the_commands_print_a_curve_and_json(tmp_path):
+    file = tmp_path / "duel.npz"
+    done = command("train", DUEL, "--steps", 2 * ROUND, "--reward", "score", "-o", file)
+    assert done.returncode == 0 and "Share of the wins" in done.stderr and "32,768 steps" in done.stdout
+    found = json.loads(
+        command("exploit", DUEL, "--bot", file, "--minutes", 0.001, "--games", 100, "--json").stdout
+    )
+    assert 0 <= found["low"] < found["share"] < found["high"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        ({}, "either minutes or steps"),
+        ({"minutes": float("nan")}, "Minutes are above 0"),
+        ({"steps": 0}, "Steps are a whole number"),
+        ({"steps": 1, "players": [4, 5]}, "exactly 4"),
+        ({"steps": 1, "reward": "wins"}, "Did you mean 'win'"),
+        ({"steps": 1, "vary": {"trick_tie": ["first"]}}, "other than 'first'"),
+        ({"steps": 1, "vary": {"trik_tie": ["last"]}}, "trick_tie"),
+        ({"steps": 1, "start": "casual"}, "no network"),
+        ({"steps": 1, "output": "."}, "is a folder"),
+    ],
+)
+def test_a_mistaken_run_is_refused_before_it_starts(arguments, problem):
+    with pytest.raises(oddhand.OddhandError, match=problem):
+        training.train("angel", **arguments)
+
+
+def rewritten(file, **changes):
+    header, arrays = weights.read_archive(file.read_bytes())
+    arrays["weights"] = changes.pop("weights", arrays["weights"])
+    contents = io.BytesIO()
+    np.savez(contents, about=np.frombuffer(json.dumps(header | changes).encode(), np.uint8), **arrays)
+    return contents.getvalue()
+
+
+def test_a_file_that_does_not_fit_is_refused_with_the_cause(trained, tmp_path):
+    count, bomb = len(weights.load(trained).weights), io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("weights.npy", bytes(weights.MOST_BYTES + 1))
+    causes = [
+        (b"", "not a file from"),
+        (trained.read_bytes()[:999], "not a file from"),
+        (bomb.getvalue(), "unpacks to more"),
+        (rewritten(trained, weights=np.array([print], object)), "not a file from"),
+        (rewritten(trained, format=2), "another version"),
+        (rewritten(trained, weights=np.zeros(3)), "weights do not match"),
+        (rewritten(trained, weights=np.full(count, np.nan)), "weights do not match"),
+        (rewritten(trained, shape=None), "its shape"),
+        (trained.read_bytes(), "trained for 'duel', and cannot play angel"),
+        (rewritten(trained, game="angel"), "other observations or moves"),
+    ]
+    for contents, cause in causes:
+        (tmp_path / "bot.npz").write_bytes(contents)
+        with pytest.raises(oddhand.OddhandError, match=cause):
+            oddhand.bot(tmp_path / "bot.npz").choose(oddhand.new("angel", dealer=3).view(0))
+
+
+@pytest.mark.parametrize("setting", SETTINGS, ids=setting_id)
+def test_the_network_reads_only_what_its_seat_knows(setting):
+    table = games.settle(*setting)
+    whole, known = (weights.network_of(table.spec).model(table) for _ in range(2))
+    for game in islice(positions(setting, seed=2), 0, 120, 3):
+        if not game.is_over:
+            count = network.policy_at(game.state, whole)
+            assert count == network.policy_at(game.view(game.to_move).known, known)
+            assert whole.probabilities[:count].tolist() == known.probabilities[:count].tolist()
+
+
+@pytest.mark.parametrize("name", ["angel", "mixture"])
+def test_compiled_code_and_jax_run_the_same_network(name):
+    setting = games.settle(name)
+    model = weights.network_of(setting.spec).model(setting)
+    steps = selfplay.blank_steps(model, 60, 1.0)
+    play = compiled(selfplay.play, setting.spec.state)
+    count = play(pack(setting.start(), 2), (model, model), selfplay.SELF, steps, 1, generators(0, 0))
+    layers = ppo.split(model.weights, model.shape)
+    hidden = ppo.trunk(layers, model.shape, steps.inputs[:count])
+    values = np.array(ppo.values_of(layers, hidden, steps.outsiders[:count]))
+    odds = np.exp(values[..., network.CHANCE])
+    assert odds / odds.sum(1, keepdims=True) == pytest.approx(steps.values[..., network.CHANCE], abs=1e-3)
+    assert values[..., network.POINTS] == pytest.approx(steps.values[..., network.POINTS], abs=1e-3)
+    for step in np.flatnonzero(np.diff(steps.first_options) == 5)[:4]:
+        options = slice(*steps.first_options[step : step + 2])
+        logits = np.array(
+            ppo.logits_of(layers, hidden[step, steps.seats[step]], steps.kinds[options], steps.rows[options])
+        )
+        assert logits[steps.chosen[step]] - np.log(np.exp(logits).sum()) == pytest.approx(
+            steps.log_probabilities[step], abs=1e-3
+        )
+
+
+def test_unseen_slots_and_equal_ranks_are_one_option():
+    game, setting = oddhand.new("basketball", seed=3), games.settle("basketball")
+    encoder = weights.network_of(setting.spec).model(setting).encoder
+    ranks = {card >> 2 for card in game.state.slots[game.to_move].cells[:5]}
+    assert inputs.list_options(game.state, encoder) == len(ranks) + 2
