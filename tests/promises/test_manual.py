@@ -93,7 +93,10 @@ def check_command(line):
             option.process_value(context, value)
     for level in re.findall(r"[^\s,'\[\]]+", str(given.get("bots", ""))):
         assert not re.fullmatch("[a-z]+", level) or level in LEVELS, level
-    if re.fullmatch("[a-z]+", name := given.get("game", "")) and name not in EXAMPLE_GAMES:
+    named = given.get("game", [])  # The table takes several.
+    for name in [named] if isinstance(named, str) else named:
+        if not re.fullmatch("[a-z]+", name) or name in EXAMPLE_GAMES:
+            continue
         spec = find(name)
         for key in (rule.partition("=")[0] for rule in given.get("rule", ())):
             assert is_placeholder(key) or key in spec.options.model_fields, key
