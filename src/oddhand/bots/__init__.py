@@ -85,9 +85,9 @@ class SearchBot(_OwnBot):
         self._level, self._effort, self._seconds = level, effort, seconds
 
     def _odds(self, view: View) -> dict[int, float]:
-        from oddhand.bots.search import BUDGETS, Search
+        from oddhand.bots.search import BUDGETS, Search, own_strategy
 
-        key, own = derive(self._key, view.move_count), view.spec.part("strategy")
+        key, own = derive(self._key, view.move_count), own_strategy(view.spec)
         if own and self._effort:
             level = self._level if self._effort >= _LEAST_EXPERT_EFFORT else "strong"
             if found := own.odds(view, level, key):

@@ -30,6 +30,7 @@ from oddhand.core.history import Memory
 from oddhand.core.parts import Rollouts
 from oddhand.core.places import SPECTATOR
 from oddhand.core.rng import derive
+from oddhand.core.spec import GameSpec
 from oddhand.core.state import CardGame
 from oddhand.core.view import View
 from oddhand.games import Setting
@@ -82,6 +83,11 @@ class Estimate:
     points_gap: float = 0
 
 
+def own_strategy(spec: GameSpec) -> Any:
+    """A game's hand-made search, which only runs compiled. As plain Python the usual one serves."""
+    return None if why_not_compiled(roll_out, spec.state) else spec.part("strategy")
+
+
 class Search:
     """For the seat on turn, from what it knows. Nothing is compiled until a rollout is needed."""
 
@@ -103,7 +109,7 @@ class Search:
     @staticmethod
     def from_view(view: View, key: int, is_network_alone: bool = False, level: str = "hint") -> "Search":
         setting, memory = Setting(view.spec, view.players, view.options), view.memories_from(-1)[0]
-        if not is_network_alone and (own := view.spec.part("strategy")):
+        if not is_network_alone and (own := own_strategy(view.spec)):
             rollouts = own.rollouts(view.known, view, memory, view.seat, level, key)
             return _OwnSearch(rollouts, setting, view.known, memory, key)
         return Search(setting, view.known, memory, key)
@@ -113,10 +119,15 @@ class Search:
         """For one who has seen all that any seat has."""
         setting, state = Setting(game.spec, game.players, game.options), game.state.copy()
         memory = game.state.history.joint_memory()
-        if own := game.spec.part("strategy"):
+        if own := own_strategy(game.spec):
             rollouts = own.rollouts(state, game.view(None), memory, SPECTATOR, "review", key)
             return _OwnSearch(rollouts, setting, state, memory, key)
         return Search(setting, state, memory, key, sees_all=True)
+
+    @property
+    def slowdown(self) -> int:
+        """As plain Python, this many times less work is done."""
+        return _PLAIN_SLOWDOWN if why_not_compiled(roll_out, self._setting.spec.state) else 1
 
     @cached_property
     def prior(self) -> dict[int, float]:
@@ -165,7 +176,7 @@ class Search:
 
     def worlds(self, count: int) -> list[Any]:
         worlds = []
-        for _ in range(count):
+        for _ in range(max(count // self.slowdown, min(count, _ROUGH_WORLDS))):
             self.sample([], 1, 0)
             worlds.append(unpack(self._setting.spec.state, self.beliefs.chain.states[WORLD]))
         return worlds if math.isfinite(self.work) else []
@@ -179,7 +190,7 @@ class Search:
         if not self.has_critic or not math.isfinite(before):
             return estimates
         self.sample([best.move], _FEWEST_SAMPLES, LONGEST_ROLLOUT)
-        samples = min(int(work * _FEWEST_SAMPLES / (self.work - before)), _LEVEL_SAMPLES[1])
+        samples = min(int(work / self.slowdown * _FEWEST_SAMPLES / (self.work - before)), _LEVEL_SAMPLES[1])
         if samples < _LEVEL_SAMPLES[0]:
             return estimates
         chances = self.sample([best.move], samples, LONGEST_ROLLOUT)[:, 0, self.seat, CHANCE]
@@ -235,9 +246,7 @@ class Search:
     ) -> list[Estimate]:
         """The moves, best first. Those that fall clearly behind stop being sampled."""
         deadline = time.monotonic() + (math.inf if seconds is None else seconds)
-        allowed = budget.work / (
-            _PLAIN_SLOWDOWN if why_not_compiled(roll_out, self._setting.spec.state) else 1
-        )
+        allowed = budget.work / self.slowdown
         running, start = list(odds), self.work
         outcomes = {move: np.empty((0, 2)) for move in odds}
         samples = max(_FEWEST_SAMPLES, int(min(_FIRST_SAMPLES, allowed / 20 / len(odds))))

@@ -18,8 +18,9 @@ _started: set[GameSpec] = set()
 
 def _kernels(spec: GameSpec) -> list[Callable[..., Any]]:
     from oddhand.bots.rollouts import roll_out
+    from oddhand.bots.search import own_strategy
 
-    own = spec.part("strategy")
+    own = own_strategy(spec)
     return list(own.kernels()) if own else [roll_out]
 
 
