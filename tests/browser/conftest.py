@@ -7,7 +7,15 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.browser import HOME_NETWORK_HOST, PATIENCE_MS, Visitor
 from tests.support.forked_server import ForkedServer
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# The headless shell is the same engine without a window for each context, and much quicker.
+CHROMIUM_NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 
 # No name resolves but the one that stands for a home network, so the browser reaches loopback only.
 LOOPBACK_ONLY = [
@@ -38,7 +46,9 @@ def chromium_path():
 @pytest.fixture(scope="module")
 def browser(chromium_path):
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=chromium_path, args=LOOPBACK_ONLY)
+        chromium = playwright.chromium.launch(
+            executable_path=chromium_path, args=[*LOOPBACK_ONLY, "--disable-gpu"]
+        )
         yield chromium
         chromium.close()
 
