@@ -183,6 +183,8 @@ REMINDERS = [
     ("angel", DISCARDS, {"trick_tie": "last"}, "of equals, the later"),
     ("angel", DISCARDS, {"devil_suited": False}, "No flush with the Devil"),
     ("basketball", ["take 1"] * 4, {"unpaired_ranks": ["9"]}, "No sets of 9."),
+    ("angel", DISCARDS, {"run_bonus": 77}, "run +77"),
+    ("basketball", ["take 1"] * 4, {"king_points": 12}, "K 12"),
     ("mixture", BETTING, {"max_bet": 4}, "up to 4"),
     ("mixture", [*BETTING, "bet 4"], {"max_bet": 4}, "cannot be raised"),
     ("mixture", BETTING, {"circuits": 1}, "bet one chip or fold"),

@@ -8,6 +8,7 @@ import { lettering, pip } from "./shapes.js";
 /**
  * @typedef {object} FaceOptions
  * @property {boolean} [special] The queen of hearts is the Angel and the jack of spades the Devil.
+ * @property {number} [angelValue] What the Angel counts at this table.
  * @property {boolean} [compact] Only a rank and a suit, for a card too small for its pips.
  */
 
@@ -49,7 +50,7 @@ const pictures = new Map();
  * @param {string} card Such as "10H".
  * @param {FaceOptions} [options]
  */
-export function cardFace(card, { special = false, compact = false } = {}) {
+export function cardFace(card, { special = false, angelValue, compact = false } = {}) {
   const [rank, suit] = [card.slice(0, -1), card.slice(-1)];
   if (card in JOKERS) return picture(card, JOKERS[card], "var(--card-face)", joker);
   const figure = special ? SPECIALS[card] : undefined;
@@ -57,9 +58,10 @@ export function cardFace(card, { special = false, compact = false } = {}) {
   if (figure && compact && card === "JS") return picture("devil small", figure.ink, figure.paper, devilsHead);
   if (figure) {
     const height = compact ? 36 : 24;
-    const value = () =>
-      lettering(figure.value, 7 + height * (0.1 + 0.28 * figure.value.length), 9, height, 0.95);
-    return picture(`${figure.name} ${height}`, figure.ink, figure.paper, () => [...figure.draw(), value()]);
+    const value = card === "QH" && angelValue ? String(angelValue) : figure.value;
+    const corner = () => lettering(value, 7 + height * (0.1 + 0.28 * value.length), 9, height, 0.95);
+    const name = `${figure.name} ${height} ${value}`;
+    return picture(name, figure.ink, figure.paper, () => [...figure.draw(), corner()]);
   }
   const draw = () => (compact ? compactFace(rank, suit) : fullFace(rank, suit));
   return picture(compact ? `${card} compact` : card, COLOURS[suit], "var(--card-face)", draw);

@@ -21,6 +21,7 @@ import { line } from "./shapes.js";
 /**
  * @typedef {object} CardOptions
  * @property {boolean} [special]
+ * @property {number} [angelValue]
  * @property {boolean} [compact]
  * @property {string} [spot]
  * @property {string | false} [label] False for a card that says nothing to a screen reader.

@@ -26,6 +26,7 @@ function lastTrick(view) {
 
 /** @type {Renderer["draw"]} */
 function draw(scene, layout) {
+  SPECIAL.angelValue = scene.view.rules.angel_value;
   const { view, names, ending } = scene;
   const finished = ending && lastTrick(view);
   const { target, max_rounds: rounds } = view.rules;
@@ -222,7 +223,8 @@ function sweep({ ends, seat, seats, cards }) {
   }));
 }
 
-const SPECIAL = { special: true };
+// Each drawing of the table sets her value, which the motions and the sheet then share.
+const SPECIAL = { special: true, angelValue: 0 };
 
 /** @type {Renderer["describeMove"]} */
 function describeMove(move) {
