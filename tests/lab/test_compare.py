@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from oddhand import lab
-from oddhand.lab import trial
+from oddhand.lab import comparison
 from oddhand.words import catalogue
 from tests.support.lab_bots import figures
 
@@ -86,9 +86,10 @@ def test_lists_on_the_command_line(run):
 
 @pytest.mark.parametrize("rules", [{"deals": 2}, {"deals": 100}])
 def test_a_trial_is_bounded_and_worded_in_both_languages(rules, monkeypatch):
-    monkeypatch.setattr(trial, "MOST_MOVES", 2_000_000)
+    monkeypatch.setattr(comparison, "TRIAL_MOVES", 2_000_000)
+    monkeypatch.setattr(comparison, "TRAINED_TRIAL_MOVES", 0)
     seen = []
-    result = trial.try_rules("basketball", 3, rules, lambda done, total: seen.append(done / total))
+    result = comparison.try_rules("basketball", 3, rules, lambda done, total: seen.append(done / total))
     assert 1_000_000 < result["moves"] < 2_100_000
     assert seen == sorted(seen) and seen[-1] == 1
     default, changed = result["variants"]

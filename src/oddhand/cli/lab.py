@@ -9,7 +9,7 @@ from oddhand.cli import common
 from oddhand.cli.lab_output import Output, fault_on_file
 from oddhand.core.errors import OddhandError
 
-BOT_NAMES = "random, casual, strong, expert or package.module:Class"
+BOT_NAMES = "random, casual, trained, strong, expert, a file from `oddhand train` or package.module:Class"
 
 Bots = Annotated[
     str | None,
@@ -27,6 +27,10 @@ Metrics = Annotated[
         help="Also measure this; may be repeated: design, cards or package.module:function.",
     ),
 ]
+Retrain = Annotated[
+    bool, typer.Option("--retrain", help="Train the trained bots further on each set of rules.")
+]
+Steps = Annotated[int | None, typer.Option(help="Moves to retrain on.", show_default="2,000,000")]
 Precision = Annotated[
     str | None,
     typer.Option(metavar="MARGIN", help="Play until win rates are known this closely: 0.5% or 0.005."),
@@ -55,6 +59,8 @@ def simulate(
     bots: Bots = None,
     rule: common.RuleChanges = None,
     metric: Metrics = None,
+    retrain: Retrain = False,
+    steps: Steps = None,
     per_game: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write a row for each game and seat: .csv or .parquet."),
@@ -81,6 +87,7 @@ def simulate(
         rules=common.rules_from(rule),
         bots=bots,
         metrics=metric,
+        retrain=(retrain or None) if steps is None else steps,
         per_game=per_game,
         records=records,
         games=games,
@@ -118,6 +125,8 @@ def compare(
     bots: Bots = None,
     skill: Skill = None,
     metric: Metrics = None,
+    retrain: Retrain = False,
+    steps: Steps = None,
     file: ExperimentFile = None,
     seed: common.Seed = None,
     workers: Workers = None,
@@ -139,6 +148,7 @@ def compare(
         bots=bots,
         skill=skill,
         metrics=metric,
+        retrain=(retrain or None) if steps is None else steps,
         games=games,
         precision=precision,
         seed=seed,
@@ -171,9 +181,16 @@ def tune(
         int | None, typer.Option(help="Games that confirm each finalist.", show_default="4,000")
     ] = None,
     players: common.Players = None,
-    bots: Bots = None,
-    skill: Skill = None,
+    bots: Annotated[str | None, typer.Option(help=f"{BOT_NAMES}.", show_default="trained")] = None,
+    skill: Annotated[
+        str | None,
+        typer.Option(
+            metavar="BETTER,WORSE", help="The bots that measure skill.", show_default="trained,casual"
+        ),
+    ] = None,
     metric: Metrics = None,
+    retrain: Retrain = False,
+    steps: Steps = None,
     file: ExperimentFile = None,
     seed: common.Seed = None,
     workers: Workers = None,
@@ -202,6 +219,7 @@ def tune(
         bots=bots,
         skill=skill,
         metrics=metric,
+        retrain=(retrain or None) if steps is None else steps,
         settings=settings,
         games=games,
         seed=seed,

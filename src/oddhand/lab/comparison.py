@@ -3,23 +3,33 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from oddhand.bots.weights import network_of
 from oddhand.core import house_rules
 from oddhand.core.errors import quote
 from oddhand.core.options import with_plain_keys
 from oddhand.games import Setting, choose
 from oddhand.lab import findings
-from oddhand.lab.entrants import BotError, Entrant, ExperimentError, Metric, read_entrants, read_lineup
+from oddhand.lab.entrants import (
+    TRAINED,
+    BotError,
+    Entrant,
+    ExperimentError,
+    Metric,
+    read_entrants,
+    read_lineup,
+)
 from oddhand.lab.estimates import Estimate
 from oddhand.lab.experiment import Progress, metrics_for, read_experiment, read_values, save_experiment
 from oddhand.lab.findings import Finding
 from oddhand.lab.measures import SECONDS_A_MOVE, Measures, Totals
-from oddhand.lab.playing import Run, caveats
+from oddhand.lab.playing import Run
 from oddhand.lab.report import (
     Cell,
     Chart,
@@ -37,6 +47,9 @@ from oddhand.words import say
 
 MOST_VARIANTS = 64
 _USUAL_GAMES = 20_000
+# A trial is bounded in moves rather than seconds, so that every machine gives the same answer.
+TRIAL_MOVES, TRAINED_TRIAL_MOVES = 50_000_000, 1_000_000
+_PILOT_GAMES, _FEWEST_TRAINED_GAMES, _MOST_TRIAL_GAMES = 30, 1000, 100_000
 _MOST_ANSWER_LINES = 5
 # More variants than this do not fit side by side in a terminal.
 _MOST_SIDE_BY_SIDE = 3
@@ -53,6 +66,7 @@ def compare(
     bots: object = None,
     skill: object = None,
     metrics: object = None,
+    retrain: bool | int | None = None,
     games: int | None = None,
     precision: float | str | None = None,
     seed: int | None = None,
@@ -88,7 +102,7 @@ def compare(
     lineups = [read_lineup(named_bots, setting.players) for setting in settings]
     pair = read_pair(saved.choose("skill", skill, "casual,random"))
     added = metrics_for(saved.choose("metrics", metrics), settings)
-    effort = saved.effort(games, precision, seed, workers, ray, progress, _USUAL_GAMES)
+    effort = saved.effort(games, precision, seed, workers, ray, progress, _USUAL_GAMES, retrain)
     if save_as is not None:
         # [rules] holds one whole variant, so that the file can be played as well.
         whole = settings[len(settings) // (1 + len(files)) - 1]
@@ -97,6 +111,31 @@ def compare(
         save_experiment(save_as, whole, effort, {"bots": lineups[0], "skill": pair, "metrics": added}, values)
     runs = [run for both in zip(settings, lineups, strict=True) for run in runs_of(*both, pair, added)]
     return conduct(runs, effort, lambda played: Comparison(runs, played))
+
+
+def try_rules(
+    game: str,
+    players: int | None,
+    rules: Mapping[str, Any],
+    progress: Progress | None = None,
+    *,
+    baseline: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """The table's "Try it" button: a comparison that takes some seconds.
+
+    The trained bot plays if it has learned both sets of rules and there is time for enough games.
+    """
+    play = partial(compare, game, players=players, rules=rules, baseline=baseline, seed=0, workers=1)
+    moves_a_game = play(games=_PILOT_GAMES)["moves"] / _PILOT_GAMES
+    settings = [choose(game, players, each) for each in (baseline, rules)]
+    network = network_of(settings[0].spec)
+    has_learned = network and network.about.game == game and not any(map(network.untrained_rules, settings))
+    if has_learned and TRAINED_TRIAL_MOVES / moves_a_game >= _FEWEST_TRAINED_GAMES:
+        play, most_moves = partial(play, bots=TRAINED, skill=[TRAINED, "casual"]), TRAINED_TRIAL_MOVES
+    else:
+        most_moves = TRIAL_MOVES
+    games = min(max(int(most_moves / moves_a_game) // 100, 1) * 100, _MOST_TRIAL_GAMES)
+    return play(games=games, progress=progress).to_dict()
 
 
 def read_pair(given: object) -> tuple[Entrant, ...]:
@@ -293,7 +332,7 @@ class Comparison(Report):
         games, seed = f"{self._games:,}", self._played.seed
         return [
             say("lab.summary.compare", games=games, bots=bots, seed=seed, baseline=self._first.label),
-            *caveats(self._runs),
+            *self._played.caveats,
             say("lab.summary.skill", better=better, worse=worse),
             say("lab.summary.minutes", seconds=SECONDS_A_MOVE) + " " + say("lab.summary.margins"),
         ]

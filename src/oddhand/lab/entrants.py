@@ -4,6 +4,7 @@ import copy
 import hashlib
 import importlib
 import inspect
+import os
 import sys
 import traceback
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -14,8 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from oddhand import bots
+from oddhand.bots import described
+from oddhand.bots.weights import Network, network_of
 from oddhand.core.errors import OddhandError, quote, unknown
 from oddhand.core.options import plain_key
+from oddhand.games import Setting
+from oddhand.kernels.playout import QUICK_LEVELS
 
 
 class ExperimentError(OddhandError):
@@ -45,6 +50,8 @@ class BotError(OddhandError):
         self.fault = fault
 
 
+# The network that comes with a game, without the search that `strong` adds to it.
+TRAINED = "trained"
 DESIGN_METRICS = ("lead_changes", "comebacks", "decided_at", "key_decisions", "deal_share")
 _LONGEST_TEXT = 300
 
@@ -84,19 +91,48 @@ class UsersCode:
 
 @dataclass(frozen=True)
 class Entrant(UsersCode):
+    network: Network | None = None  # For a file from `oddhand train`, and for TRAINED once it is seated.
+
+    @property
+    def is_compiled(self) -> bool:
+        return bool(self.network) or (self.is_built_in and self.name in QUICK_LEVELS)
+
+    @property
+    def searches(self) -> bool:
+        return self.is_built_in and not self.is_compiled
+
     def source(self) -> Any:
-        return self.given if self.folder is None else _load_bot(self.name, self.folder)
+        if self.folder is not None:
+            return bots.resolve(self.name, self.folder)
+        return self.network or (self.name if self.given is None else self.given)
+
+    def fingerprint(self) -> str:
+        return (
+            hashlib.sha256(self.network.weights.tobytes()).hexdigest()
+            if self.network
+            else super().fingerprint()
+        )
 
     def maker(self) -> Callable[[int], bots.Bot]:
         """From a seed, a fresh bot: one that remembered earlier games would tie results to the workers."""
-        if self.is_built_in:
-            return partial(bots.bot, self.name)
         source = self.source()
-        if not isinstance(source, type):
-            return lambda seed: copy.deepcopy(source)
-        if "seed" in inspect.signature(source).parameters:
-            return lambda seed: source(seed=seed)
-        return lambda seed: source()
+        if isinstance(source, str | type | Network):
+            return partial(bots.make, source)
+        return lambda seed: copy.deepcopy(source)
+
+    def seated(self, setting: Setting, may_start_afresh: bool = False) -> "Entrant":
+        """With its network for this game, which must fit."""
+        network = self.network
+        if self.is_built_in and self.name == TRAINED and not network:
+            network = network_of(setting.spec)
+            if network is None and not may_start_afresh:
+                raise ExperimentError(
+                    f"{setting.spec.name} comes with no trained bot. Add --retrain, or name a file from "
+                    "`oddhand train`."
+                )
+        if network:
+            network.model(setting)
+        return replace(self, network=network)
 
 
 @dataclass(frozen=True)
@@ -111,7 +147,7 @@ class Metric(UsersCode):
         return not self.is_built_in or self.name not in ("cards", "deal_share")
 
     def source(self) -> Any:
-        return self.given if self.folder is None else _load("metric", self.path, self.folder)
+        return self.given if self.folder is None else _load(self.path, self.folder)
 
 
 def read_entrants(given: object) -> tuple[Entrant, ...]:
@@ -128,10 +164,6 @@ def read_lineup(given: object, players: int) -> tuple[Entrant, ...]:
     return entrants * (players // len(entrants))
 
 
-def described(error: BaseException) -> str:
-    return _printable(f"{type(error).__name__}: {error}".removesuffix(": "))
-
-
 def where_raised(error: BaseException) -> str:
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{Path(place.filename).name}, line {place.lineno}"
@@ -142,46 +174,37 @@ def _printable(text: str) -> str:
 
 
 def _read_entrant(given: object) -> Entrant:
-    if not isinstance(given, str):
+    if not isinstance(given, str | os.PathLike):
         if not callable(getattr(given, "choose", None)):
             raise ExperimentError(f"A bot needs a method choose(view), and {quote(given)} has none.")
         kind = given if isinstance(given, type) else type(given)
         own_name = getattr(given, "name", None)
         return Entrant(_printable(own_name) if isinstance(own_name, str) else kind.__name__, given=given)
-    if ":" in given:
-        name, folder = given.strip(), str(Path.cwd())
-        _load_bot(name, folder)
-        return Entrant(name, folder)
-    if plain_key(given) not in bots.LEVELS:
-        raise ExperimentError(unknown("bot", given, bots.LEVELS) + " Name your own as package.module:Class.")
-    return Entrant(str(plain_key(given)))
+    if plain_key(given) == TRAINED:
+        return Entrant(TRAINED)
+    name, folder = str(given).strip(), str(Path.cwd())
+    is_word = not {":", "."} & set(name) and not os.path.isfile(name)  # noqa: PTH113 (Path's own can raise.)
+    if is_word and plain_key(name) not in bots.LEVELS:
+        own = " Name your own as package.module:Class, or by its file from `oddhand train`."
+        raise ExperimentError(unknown("bot", name, (*bots.LEVELS, TRAINED)) + own)
+    source = bots.resolve(given, folder)
+    if isinstance(source, Network):
+        return Entrant(_printable(name), network=source)
+    return Entrant(source) if isinstance(source, str) else Entrant(name, folder)
 
 
-def _load(kind: str, name: str, folder: str) -> Any:
+def _load(name: str, folder: str) -> Any:
     module, _, path = name.partition(":")
     module = module.removesuffix(".py")
     if not all(part.isidentifier() for part in f"{module}.{path}".split(".")):
-        form = "package.module:" + ("Class" if kind == "bot" else "function")
-        raise ExperimentError(f"Name your own {kind} as {form}, not {quote(name)}.")
+        raise ExperimentError(f"Name your own metric as package.module:function, not {quote(name)}.")
     # Last, so that a stray file in the folder cannot stand in for a library.
     if folder not in sys.path:
         sys.path.append(folder)
     try:
         return reduce(getattr, path.split("."), importlib.import_module(module))
     except (Exception, SystemExit) as error:
-        raise ExperimentError(f"Cannot load the {kind} {name}. {described(error)}") from None
-
-
-def _load_bot(name: str, folder: str) -> type:
-    found = _load("bot", name, folder)
-    if not isinstance(found, type) or not callable(getattr(found, "choose", None)):
-        raise ExperimentError(f"The bot {name} must be a class with a method choose(view).")
-    try:
-        signature = inspect.signature(found)
-        signature.bind(**({"seed": 0} if "seed" in signature.parameters else {}))
-    except TypeError as error:
-        raise ExperimentError(f"The bot {name} must need no argument but seed: {error}.") from None
-    return found
+        raise ExperimentError(f"Cannot load the metric {name}. {described(error)}") from None
 
 
 def read_metrics(given: object, taken: Collection[str]) -> tuple[Metric, ...]:

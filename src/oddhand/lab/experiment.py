@@ -21,9 +21,10 @@ from oddhand.lab.single_games import COLUMNS
 # Past this, a sum of scores could overflow 64 bits.
 MOST_GAMES = 10**12
 MOST_WORKERS = 1024
+USUAL_STEPS = 2_000_000
 FINEST_PRECISION, COARSEST_PRECISION = 0.00001, 0.2
 
-_KEYS = ("games", "precision", "seed", "bots", "skill", "metrics")
+_KEYS = ("games", "precision", "seed", "bots", "skill", "metrics", "retrain")
 _RANGE = re.compile(r"([+-]?\d{1,9})\s*\.\.\s*([+-]?\d{1,9})(?:\s*:\s*(\d{1,9}))?")
 
 Progress = Callable[[int, int], object]
@@ -39,6 +40,7 @@ class Effort:
     workers: int | None
     ray: str | None
     progress: Progress | None
+    retrain: int | None  # Steps of training for each variant.
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,14 @@ class ExperimentFile:
         ray: str | None,
         progress: Progress | None,
         usual_games: int,
+        retrain: object = None,
     ) -> Effort:
         if games is None and precision is None:
             precision = self.settings.get("precision")
             games = self.settings.get("games", usual_games if precision is None else None)
         if ray is not None and workers is not None:
             raise ExperimentError("On Ray the cluster decides the number of workers. Leave workers out.")
+        steps = self.choose("retrain", retrain)
         return Effort(
             read_count("games", games, MOST_GAMES),
             _read_precision(precision),
@@ -73,6 +77,9 @@ class ExperimentFile:
             read_count("workers", workers, MOST_WORKERS),
             ray,
             progress,
+            read_count(
+                "steps", USUAL_STEPS if steps is True else None if steps is False else steps, MOST_GAMES
+            ),
         )
 
 
@@ -100,6 +107,7 @@ def save_experiment(
 ) -> None:
     check_destination(path, (".toml",))
     settings: dict[str, Any] = {"games": effort.games, "precision": effort.precision, "seed": effort.seed}
+    settings["retrain"] = effort.retrain
     for key, listed in code.items():
         if any(each.given is not None for each in listed):
             raise ExperimentError("To save an experiment, name its bots and metrics as package.module:name.")

@@ -68,7 +68,12 @@ def _grid(table: Table) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, header_style="none")
     for place, column in enumerate(table.columns):
         is_text = place == 0 or all(isinstance(row[place], str) for row in table.rows)
-        grid.add_column(Text(column), justify="left" if is_text else "right", overflow="fold")
+        # Rule keys are not split if the other columns can give way.
+        words = [word for row in table.rows for word in written(row[0]).split()] if place == 0 else []
+        least = min(max(map(len, words), default=0), _WIDTH // 3) or None
+        grid.add_column(
+            Text(column), justify="left" if is_text else "right", overflow="fold", min_width=least
+        )
     for row in table.rows:
         grid.add_row(*(Text(written(cell)) for cell in row))
     return grid
@@ -112,8 +117,7 @@ def fragment(document: Document) -> str:
     if document.answer:
         parts.append(f'<ul class="answer">{_items(document.answer)}</ul>')
     notes = [f'<p class="note">{escape(note)}</p>' for note in document.notes]
-    # The first note says who played, so it stays with the answer.
-    parts += notes[:1] if document.tables else notes
+    parts += notes
     for place, table in enumerate(document.tables):
         images = [_image(table, chart) for chart in table.charts]
         if table.is_long and not images:
@@ -122,9 +126,7 @@ def fragment(document: Document) -> str:
         figures = _folded(say("lab.figures"), _html_table(table)) if table.is_long else _html_table(table)
         parts += [f"<h2>{escape(table.title)}</h2>", *images, figures]
         if place == 0:
-            parts += notes[1:] + [
-                _folded(head, f"<ul>{_items(rest)}</ul>") for head, *rest in document.sections
-            ]
+            parts += [_folded(head, f"<ul>{_items(rest)}</ul>") for head, *rest in document.sections]
     return '<div class="oddhand">' + "\n".join(parts) + "</div>"
 
 

@@ -3,6 +3,7 @@
 from math import lcm
 from typing import Any
 
+from oddhand.bots.network import network_move
 from oddhand.core import bits
 from oddhand.core.errors import GameError
 from oddhand.core.game import dealer_by_lot
@@ -10,7 +11,7 @@ from oddhand.core.parts import replaceable
 from oddhand.core.places import MOST_SEATS
 from oddhand.core.rng import Rng, derive
 from oddhand.core.state import MOST_MOVES, MOST_TALLIES, OVER, SHUFFLE, CardGame
-from oddhand.kernels.playout import quick_move
+from oddhand.kernels.playout import QUICK_LEVELS, quick_move
 
 # Game n is added to row n % GROUPS. The rows are independent samples, which is all that intervals need.
 GROUPS = 128
@@ -28,6 +29,9 @@ COLUMNS = POSITION_WINS + MOST_SEATS
 OUTCOME_MOVES, OUTCOME_DEALS, OUTCOME_SCORES = range(3)
 # The random streams of a game. Its twin has the same opening hands, and other luck after them.
 DEALER_STREAM, BOT_STREAM, TWIN_STREAM, DECISION_STREAM = range(4)
+# A kernel is compiled for one number of models, so it always gets this many.
+MODELS = 2
+FIRST_MODEL = len(QUICK_LEVELS)
 
 # Finding who leads in mid-deal adds a third to a quick game, so past its start a long run samples it.
 _ALWAYS_LOOKED_AT, _LATER_ONE_IN = 10_000, 32
@@ -69,21 +73,34 @@ def note_outcome(outcomes: Any, column: int, state: CardGame, moves: int) -> Non
         outcomes[OUTCOME_SCORES + seat, column] = state.scores[seat]
 
 
-def play_games(
-    states: Any,
-    rngs: Any,
-    levels: Any,
-    key: int,
-    start: int,
-    are_twins: bool,
-    sums: Any,
-    outcomes: Any,
-    log: Any,
-) -> None:
-    """Play a run's games from number `start`. `states[1]` is their set-up, and `states[0]` is played in.
+def play_games(states: Any, rngs: Any, levels: Any, games: Any, sums: Any, outcomes: Any, log: Any) -> None:
+    """For quick bots alone, which compile in far less time without the networks."""
+    _play(states, rngs, levels, None, games, sums, outcomes, log)
 
-    `log` gets their moves, as far as it has room.
+
+def play_trained_games(
+    states: Any, rngs: Any, levels: Any, models: Any, games: Any, sums: Any, outcomes: Any, log: Any
+) -> None:
+    """The level `FIRST_MODEL + n` is played by `models[n]`."""
+    _play(states, rngs, levels, models, games, sums, outcomes, log)
+
+
+def _choose(state: CardGame, level: int, models: Any, rng: Rng) -> int:
+    if models is None:
+        return quick_move(state, level, rng)
+    if level < FIRST_MODEL:
+        return quick_move(state, level, rng)
+    return network_move(state, models[level - FIRST_MODEL], rng)
+
+
+def _play(
+    states: Any, rngs: Any, levels: Any, models: Any, games: Any, sums: Any, outcomes: Any, log: Any
+) -> None:
+    """`games` holds a run's key, the number of the first game to play, and whether to play their twins.
+
+    `states[1]` is the set-up, and `states[0]` is played in. `log` gets the moves, as far as it has room.
     """
+    key, start, are_twins = games
     state, rng, shuffler = states[0], rngs[0], rngs[1]
     logged = 0
     for column in range(outcomes.shape[1]):
@@ -105,7 +122,7 @@ def play_games(
             if looks_halfway:
                 early = early or early_leaders(state)
                 looks_halfway = not early
-            move = quick_move(state, levels[state.to_move], rng)
+            move = _choose(state, levels[state.to_move], models, rng)
             if logged + moves < len(log):
                 log[logged + moves] = move
             state.apply(move)

@@ -3,6 +3,7 @@
 import json
 import random
 import sys
+import textwrap
 import time
 import zlib
 from collections import Counter, defaultdict
@@ -17,7 +18,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddhand.bots import Bot, warming
+from oddhand.bots import Bot, described, warming
+from oddhand.bots.weights import Network, network_of
 from oddhand.core import bits
 from oddhand.core.cards import rank_of
 from oddhand.core.errors import MoveError, quote
@@ -31,7 +33,7 @@ from oddhand.jit.cache import fingerprint, folder_for
 from oddhand.kernels.playout import QUICK_LEVELS
 from oddhand.lab import design, kernel
 from oddhand.lab.design import PlayedGame
-from oddhand.lab.entrants import Entrant, Fault, Metric, described, where_raised
+from oddhand.lab.entrants import Entrant, Fault, Metric, where_raised
 from oddhand.lab.measures import (
     AMOUNT,
     LEAD,
@@ -43,7 +45,7 @@ from oddhand.lab.measures import (
     blank_sample,
     blank_sums,
 )
-from oddhand.lab.report import kept_as_text
+from oddhand.lab.report import kept_as_text, rules_text
 from oddhand.lab.single_games import Value, csv_lines, values_of
 from oddhand.words import say
 
@@ -67,14 +69,20 @@ class Run:
 
     @property
     def has_compiled_bots(self) -> bool:
-        return all(entrant.is_built_in and entrant.name in QUICK_LEVELS for entrant in self.lineup)
+        return all(entrant.is_compiled for entrant in self.lineup) and len(self.networks) <= kernel.MODELS
+
+    @property
+    def networks(self) -> list[Network]:
+        return list({e.name: e.network for e in self.lineup if e.network}.values())
 
     @property
     def replays_games(self) -> bool:
         return "records" in self.keeps or bool(self.metrics)
 
     def why_not_compiled(self) -> str | None:
-        return why_not_compiled(kernel.play_games, self.setting.spec.state)
+        return why_not_compiled(
+            kernel.play_trained_games if self.networks else kernel.play_games, self.setting.spec.state
+        )
 
     def runs_python(self) -> bool:
         return not self.has_compiled_bots or self.replays_games or bool(self.why_not_compiled())
@@ -116,7 +124,7 @@ def warm_up(runs: list[Run]) -> None:
     for run in runs:
         if run.has_compiled_bots:
             _Batch(run, 0, 0, 0)
-    for spec in {run.setting.spec for run in runs if any(map(_searches, run.lineup))}:
+    for spec in {run.setting.spec for run in runs if any(entrant.searches for entrant in run.lineup)}:
         warming.load(spec)
     for setting in {r.setting.spec: r.setting for r in runs if Metric("key_decisions") in r.metrics}.values():
         design.is_key_decision(design.new_game(setting, 0), 0)
@@ -124,22 +132,37 @@ def warm_up(runs: list[Run]) -> None:
 
 def caveats(runs: list[Run]) -> list[str]:
     """What a reader of these runs' figures should know."""
+    untrained: dict[str, dict[str, None]] = defaultdict(dict)
+    for run in runs:
+        for entrant in run.lineup:
+            network = network_of(run.setting.spec) if entrant.searches else entrant.network
+            strays = network.untrained_rules(run.setting) if network else {}
+            if network and network.about.game != run.setting.spec.name:
+                strays["game"] = run.setting.spec.name
+            untrained[entrant.name] |= dict.fromkeys(
+                rules_text({key: value}) for key, value in strays.items()
+            )
+    lines = [
+        say("lab.caveat.untrained", bot=bot, rules=textwrap.shorten(" ".join(rules), 160, placeholder=" ..."))
+        for bot, rules in untrained.items()
+        if rules
+    ]
+    if set(untrained) <= set(QUICK_LEVELS) and "casual" in untrained and network_of(runs[0].setting.spec):
+        lines.append(say("lab.caveat.casual"))
     reasons = {run.setting.spec.name: run.why_not_compiled() for run in runs if run.has_compiled_bots}
-    return [say("lab.caveat.not_compiled", game=game, reason=why) for game, why in reasons.items() if why]
+    return lines + [
+        say("lab.caveat.not_compiled", game=game, reason=why) for game, why in reasons.items() if why
+    ]
 
 
 def code_version(run: Run) -> str:
     """Changes whenever the same seed might give other games."""
     state: type = run.setting.spec.state
-    return f"{version('oddhand')} ({fingerprint(kernel.play_games, state)[:8]})"
+    return f"{version('oddhand')} ({fingerprint(kernel.play_trained_games, state)[:8]})"
 
 
 def cache_folder(run: Run) -> Path:
     return folder_for(kernel.play_games, run.setting.spec.state)
-
-
-def _searches(entrant: Entrant) -> bool:
-    return entrant.is_built_in and entrant.name not in QUICK_LEVELS
 
 
 class _Batch:
@@ -177,10 +200,15 @@ class _Batch:
 
     def _play_compiled(self, log_size: int) -> None:
         setting, log = self.run.setting, np.empty(log_size, np.int64)
-        levels = np.array([QUICK_LEVELS.index(entrant.name) for entrant in self.run.lineup], np.int64)
-        states, rngs = pack(setting.start(), copies=2), generators(0, 0)
-        play = compiled(kernel.play_games, setting.spec.state)
-        play(states, rngs, levels, self.key, self.start, self.are_twins, self.sums, self.outcomes, log)
+        names = [*QUICK_LEVELS, *dict.fromkeys(e.name for e in self.run.lineup if e.network)]
+        levels = np.array([names.index(entrant.name) for entrant in self.run.lineup], np.int64)
+        table = pack(setting.start(), copies=2), generators(0, 0), levels
+        games, results = (self.key, self.start, self.are_twins), (self.sums, self.outcomes, log)
+        if models := [network.model(setting) for network in self.run.networks]:
+            filled = tuple(models * kernel.MODELS)[: kernel.MODELS]
+            compiled(kernel.play_trained_games, setting.spec.state)(*table, filled, games, *results)
+        else:
+            compiled(kernel.play_games, setting.spec.state)(*table, games, *results)
         if log_size:
             ends = self.outcomes[kernel.OUTCOME_MOVES].cumsum()
             if ends[-1] > log_size:

@@ -36,7 +36,7 @@ class Figure:
             return "-"
         scale, unit = (100, "%") if self.is_share else (1, "")
         if low is None or high is None or low == high:
-            return f"{round(value * scale, 3):,g}{unit}"
+            return f"{round(value * scale, min(3, self.most_decimals)):,g}{unit}"
         reach = max(value - low, high - value) * scale
         # A very small margin would show more digits than anyone needs.
         decimals = min(decimals_for(reach), max(0, 3 - math.floor(math.log10(abs(value * scale) or 1e-9))))

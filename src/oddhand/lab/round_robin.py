@@ -130,7 +130,7 @@ class Tournament(Report):
 
     def _notes(self) -> list[str]:
         summary = say("lab.summary.tournament", games=f"{self._games:,}", seed=self._played.seed)
-        return [summary, say("lab.summary.rating")] if self._shares else []
+        return [summary, *self._played.caveats, say("lab.summary.rating")] if self._shares else []
 
     def _tables(self) -> list[Table]:
         if not self._shares:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import secrets
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -15,15 +16,22 @@ from typing import TypeVar
 
 from filelock import FileLock
 
+from oddhand.bots import training, weights
 from oddhand.core.errors import FileError
 from oddhand.core.files import write_text
 from oddhand.core.rng import key_of
+from oddhand.games import Setting
+from oddhand.jit.cache import is_writable
+from oddhand.lab.entrants import TRAINED, Entrant, ExperimentError
 from oddhand.lab.experiment import MOST_GAMES, Effort
 from oddhand.lab.measures import Totals
-from oddhand.lab.playing import Run, cache_folder, code_version
-from oddhand.lab.report import Report
+from oddhand.lab.playing import Run, cache_folder, caveats, code_version
+from oddhand.lab.report import Report, changed_rules, rules_text
 from oddhand.lab.single_games import GameFiles
 from oddhand.lab.workers import LONGEST_WAIT, Chunk, Pool, cluster_pool, local_pool
+from oddhand.words import say
+
+NOTHING_TO_RETRAIN = "Only a trained bot can be retrained. Add --bots trained, or name its file."
 
 _SECONDS_BETWEEN_SAVES = 15
 _PILOT_GAMES = 256
@@ -43,9 +51,15 @@ class Played:
     seed: int
     seconds: float
     is_complete: bool
+    caveats: list[str]
 
     def fields(self) -> dict[str, object]:
-        return {"seed": self.seed, "complete": self.is_complete, "seconds": self.seconds}
+        return {
+            "seed": self.seed,
+            "complete": self.is_complete,
+            "seconds": self.seconds,
+            "caveats": self.caveats,
+        }
 
 
 class Interrupted(KeyboardInterrupt):
@@ -64,6 +78,7 @@ def conduct(
     stages: list["Checkpoint"] | None = None,
 ) -> R:
     """Play the runs. A stage of a longer job keeps its checkpoint, and adds that to `stages`."""
+    runs = _seated(runs, effort)
     with _checkpoint_for(runs, effort, files) as checkpoint:
         saved = checkpoint.load(len(runs))
         if saved and files and saved.totals[0].games and not files.hold(saved.totals[0].file_marks):
@@ -99,6 +114,41 @@ def conduct(
             checkpoint.save(work.saved())
             stages.append(checkpoint)
     return report(work.played(is_complete=True))
+
+
+def _seated(runs: list[Run], effort: Effort) -> list[Run]:
+    """Give each trained bot its network for each setting. All are checked before any is retrained."""
+    seats = {(run.setting, e.name, id(e.given)): e for run in runs for e in run.lineup}
+    seats = {key: entrant.seated(key[0], bool(effort.retrain)) for key, entrant in seats.items()}
+    if effort.retrain:
+        learners = [key for key, e in seats.items() if e.network or (e.is_built_in and e.name == TRAINED)]
+        if not learners:
+            raise ExperimentError(NOTHING_TO_RETRAIN)
+        folders = {run.setting: cache_folder(run) for run in runs}
+        for number, key in enumerate(learners, start=1):
+            setting = key[0]
+            if effort.progress:
+                rules = rules_text(changed_rules(setting)) or setting.spec.name
+                print(
+                    say("lab.progress.retraining", rules=rules, number=number, total=len(learners)),
+                    file=sys.stderr,
+                )
+            seats[key] = _retrained(seats[key], setting, effort.retrain, folders[setting])
+    return [replace(r, lineup=tuple(seats[r.setting, e.name, id(e.given)] for e in r.lineup)) for r in runs]
+
+
+def _retrained(entrant: Entrant, setting: Setting, steps: int, folder: Path) -> Entrant:
+    """The network is kept in the cache, so the same variant is trained once."""
+    recipe = repr((entrant.fingerprint(), setting.players, setting.options, steps))
+    path = folder / f"retrained-{hashlib.sha256(recipe.encode()).hexdigest()[:20]}.npz"
+    with suppress(FileError):
+        return replace(entrant, network=weights.load(path))
+    rules, output = setting.options.to_dict(), path if is_writable(folder) else None
+    network = training.train(
+        setting.spec, setting.players, rules, steps=steps, start=entrant.network, output=output
+    )
+    # A file holds fewer digits, and a run must be the same whether it trained or loaded.
+    return replace(entrant, network=weights.load(path) if output else network)
 
 
 @dataclass
@@ -206,7 +256,9 @@ class _Work:
         return True
 
     def played(self, is_complete: bool) -> Played:
-        return Played([lane.totals for lane in self.lanes], self.seed, self.seconds, is_complete)
+        notes = [say("lab.caveat.retrained", steps=f"{self.effort.retrain:,}")] if self.effort.retrain else []
+        notes += caveats([lane.run for lane in self.lanes])
+        return Played([lane.totals for lane in self.lanes], self.seed, self.seconds, is_complete, notes)
 
     def saved(self) -> _Saved:
         return _Saved(self.seed, self.goal, self.seconds, [lane.totals for lane in self.lanes])

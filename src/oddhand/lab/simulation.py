@@ -15,7 +15,7 @@ from oddhand.lab.estimates import Estimate
 from oddhand.lab.experiment import Progress, metrics_for, read_experiment, save_experiment
 from oddhand.lab.findings import seat_edge, top_card
 from oddhand.lab.measures import MOST_HELD, SECONDS_A_MOVE, Measures
-from oddhand.lab.playing import Run, caveats
+from oddhand.lab.playing import Run
 from oddhand.lab.report import (
     Cell,
     Chart,
@@ -46,6 +46,7 @@ def simulate(
     rules: Mapping[str, Any] | None = None,
     bots: object = None,
     metrics: object = None,
+    retrain: bool | int | None = None,
     per_game: Path | str | bool | None = None,
     records: Path | str | None = None,
     games: int | None = None,
@@ -62,7 +63,7 @@ def simulate(
     setting = choose(game, players, rules, saved.house)
     lineup = read_lineup(saved.choose("bots", bots, "casual"), setting.players)
     added = metrics_for(saved.choose("metrics", metrics), [setting])
-    effort = saved.effort(games, precision, seed, workers, ray, progress, _USUAL_GAMES)
+    effort = saved.effort(games, precision, seed, workers, ray, progress, _USUAL_GAMES, retrain)
     files = GameFiles(per_game, records, setting.spec.tallies, [m.name for m in added if m.has_values])
     if save_as is not None:
         save_experiment(save_as, setting, effort, {"bots": lineup, "metrics": added})
@@ -146,7 +147,7 @@ class Simulation(Report):
         bots = ", ".join(dict.fromkeys(bot_names(self._run.lineup)))
         return [
             say("lab.summary.simulate", **counts, bots=bots, seed=played.seed),
-            *caveats([self._run]),
+            *played.caveats,
             say("lab.summary.minutes", seconds=SECONDS_A_MOVE),
         ]
 

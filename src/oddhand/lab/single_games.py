@@ -15,8 +15,9 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from oddhand.bots import described
 from oddhand.core.errors import FileError, quote
-from oddhand.lab.entrants import ExperimentError, Metric, described, where_raised
+from oddhand.lab.entrants import ExperimentError, Metric, where_raised
 from oddhand.lab.report import check_destination, kept_as_text
 
 COLUMNS = ("game", "seat", "score", "win", "bot", "position", "moves", "deals")

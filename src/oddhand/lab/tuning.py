@@ -15,6 +15,7 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
+from oddhand.bots.weights import network_of
 from oddhand.core import house_rules
 from oddhand.core.errors import RuleError, quote, unknown
 from oddhand.core.files import write_text
@@ -23,12 +24,12 @@ from oddhand.core.rng import derive, key_of
 from oddhand.games import Setting, choose
 from oddhand.lab import findings
 from oddhand.lab.comparison import Comparison, Variant, read_pair, runs_of
-from oddhand.lab.entrants import DESIGN_METRICS, ExperimentError, Metric, read_lineup
+from oddhand.lab.entrants import DESIGN_METRICS, TRAINED, ExperimentError, Metric, read_lineup
 from oddhand.lab.experiment import Effort, Progress, metrics_for, read_count, read_experiment, read_values
 from oddhand.lab.measures import SKILL_TOPICS, TOPICS, Topic
 from oddhand.lab.playing import Run
 from oddhand.lab.report import SUFFIXES, Cell, Table, changed_rules, check_destination, rules_text, title
-from oddhand.lab.runner import Checkpoint, Played, conduct
+from oddhand.lab.runner import NOTHING_TO_RETRAIN, Checkpoint, Played, conduct
 from oddhand.words import say
 
 MOST_SETTINGS = 256
@@ -87,6 +88,7 @@ def tune(
     bots: object = None,
     skill: object = None,
     metrics: object = None,
+    retrain: bool | int | None = None,
     settings: int | None = None,
     games: int | None = None,
     seed: int | None = None,
@@ -102,15 +104,18 @@ def tune(
     space = _Space(game, players, fixed, grid, saved.house)
     candidates = space.sample(count)
     start = space.starting_point(candidates[0])
-    lineup = read_lineup(saved.choose("bots", bots, "casual"), start.players)
-    pair = read_pair(saved.choose("skill", skill, "casual,random"))
+    has_network = bool(network_of(start.spec))
+    lineup = read_lineup(saved.choose("bots", bots, TRAINED if has_network else "casual"), start.players)
+    pair = read_pair(saved.choose("skill", skill, f"{TRAINED},casual" if has_network else "casual,random"))
     added = metrics_for(saved.choose("metrics", metrics), [start])
     own = [metric.name for metric in added if not metric.is_built_in]
     wanted = _read_aims(aims, [*TOPICS, *SKILL_TOPICS, *_METRIC_FOR, *start.spec.tallies, *own])
     needed = dict.fromkeys(Metric(_METRIC_FOR[aim.topic]) for aim in wanted if aim.topic in _METRIC_FOR)
     added += tuple(metric for metric in needed if metric not in added)
-    effort = saved.effort(games, None, seed, workers, ray, progress, _USUAL_GAMES)
+    effort = saved.effort(games, None, seed, workers, ray, progress, _USUAL_GAMES, retrain)
     effort = replace(effort, games=effort.games or _USUAL_GAMES, precision=None)
+    if effort.retrain and not any(e.network or e.name == TRAINED for e in (*lineup, *pair)):
+        raise ExperimentError(NOTHING_TO_RETRAIN)
     runs = {setting: runs_of(setting, lineup, pair, added) for setting in (start, *candidates)}
     return _Search(start, [each for each in candidates if each != start], runs, wanted, effort).run()
 
@@ -232,14 +237,18 @@ class _Search:
         for size, games in self.rounds:
             self.left = self.left[:size]
             runs = [run for setting in self.left for run in self.runs[setting][: self.runs_each]]
-            by_run = self._play(runs, games).totals
+            by_run = self._play(runs, games, retrain=None).totals
             variants = [
                 Variant(setting, *by_run[n * self.runs_each : (n + 1) * self.runs_each])
                 for n, setting in enumerate(self.left)
             ]
             self.left = [variant.setting for variant in self._ranked(variants)]
         finalists = [self.start, *self.left[:_FINALISTS]]
-        played = self._play([run for each in finalists for run in self.runs[each]], self.effort.games or 0)
+        played = self._play(
+            [run for each in finalists for run in self.runs[each]],
+            self.effort.games or 0,
+            self.effort.retrain,
+        )
         totals = {setting: played.totals[2 * n : 2 * n + 2] for n, setting in enumerate(finalists)}
         ranked = self._ranked([Variant(setting, *both) for setting, both in totals.items()])
         ranked.sort(key=lambda v: sum(not aim.is_met(v.topics[aim.topic].measure.value) for aim in self.aims))
@@ -249,7 +258,11 @@ class _Search:
         return Tuning(
             [run for setting in order for run in self.runs[setting]],
             Played(
-                [each for setting in order for each in totals[setting]], self.seed or 0, self.seconds, True
+                [each for setting in order for each in totals[setting]],
+                self.seed or 0,
+                self.seconds,
+                True,
+                played.caveats,
             ),
             self.aims,
             {"settings": tried, "rounds": [{"settings": n, "games": g} for n, g in self.rounds]},
@@ -257,12 +270,12 @@ class _Search:
             beats_start=ranked[0].setting != self.start,
         )
 
-    def _play(self, runs: list[Run], games: int) -> Played:
+    def _play(self, runs: list[Run], games: int, retrain: int | None) -> Played:
         """Each stage has deals of its own. The first draws the seed, if none was given."""
         seed = derive(key_of(self.seed), len(self.stages)) % 10**9 if self.stages else self.seed
         show, before = self.effort.progress, self.done
         progress = (lambda done, _: show(before + done, self.total)) if show else None
-        effort = replace(self.effort, games=games, seed=seed, progress=progress)
+        effort = replace(self.effort, games=games, seed=seed, progress=progress, retrain=retrain)
         played = conduct(runs, effort, lambda played: played, stages=self.stages)
         self.seed = played.seed if self.seed is None else self.seed
         self.done, self.seconds = before + games * len(runs), self.seconds + played.seconds

@@ -17,9 +17,10 @@ from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import urlsplit
 
+from oddhand.bots import described
 from oddhand.core.errors import quote
 from oddhand.jit.compiling import NotCompiledWarning
-from oddhand.lab.entrants import ExperimentError, described
+from oddhand.lab.entrants import ExperimentError
 from oddhand.lab.playing import Run, Stretch, code_version, play_chunk, warm_up
 
 Chunk = Future[Stretch]

@@ -319,9 +319,9 @@ def review(reporter: _Reporter, record: dict[str, Any]) -> dict[str, Any]:
 def try_rules(
     reporter: _Reporter, game: str, players: int, rules: dict[str, Any], baseline: dict[str, Any]
 ) -> dict[str, Any]:
-    from oddhand.lab import trial
+    from oddhand.lab import comparison
 
-    return trial.try_rules(game, players, rules, progress=reporter.progress, baseline=baseline)
+    return comparison.try_rules(game, players, rules, progress=reporter.progress, baseline=baseline)
 
 
 TASKS: dict[str, Callable[..., dict[str, Any]]] = {"review": review, "try_rules": try_rules}

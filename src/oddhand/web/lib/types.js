@@ -119,7 +119,7 @@
 /** @typedef {{chances: number[][], mistakes: Mistake[], seats: Account[]}} Review */
 
 /** @typedef {Sentence & {verdict: string, headline: boolean}} Finding */
-/** @typedef {{games: number, variants: {findings: Finding[], seat_edge: Sentence}[]}} Trial */
+/** @typedef {{games: number, bots: string[], variants: {findings: Finding[], seat_edge: Sentence}[]}} Trial */
 
 /**
  * @typedef {{id: string, state: string, done: number, total: number, ahead: number, partial: any}} Job

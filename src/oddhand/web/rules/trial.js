@@ -40,7 +40,7 @@ export async function openTrial(draft, opener) {
 }
 
 /** @param {import("../lib/types.js").Trial} trial */
-function drawTrial({ games, variants: [, yours] }) {
+function drawTrial({ games, bots, variants: [, yours] }) {
   const findings = yours.findings
     .filter(({ headline }) => headline)
     .map((finding) => {
@@ -53,6 +53,6 @@ function drawTrial({ games, variants: [, yours] }) {
   return [
     h("ul", { class: "findings" }, findings),
     h("p", {}, sentence(yours.seat_edge)),
-    h("p", { class: "soft" }, sentence({ key: "lab.trial.basis", values: { games } })),
+    h("p", { class: "soft" }, sentence({ key: `lab.trial.basis.${bots[0]}`, values: { games } })),
   ];
 }
