@@ -21,7 +21,7 @@ _THRESHOLDS = {
     "length": (0, 0.05),
     "skill_gap": (0.05, 0.05),
 }
-_THRESHOLDS_BY_KIND = {"share": (0.03, 0), "points": (0.03, 0), "count": (0.05, 0.25), "mean": (0, 0.1)}
+_THRESHOLDS_BY_KIND = {"share": (0.03, 0), "points": (0.03, 0), "count": (0.05, 0.15), "mean": (0, 0.1)}
 # A difference below this is a rounding error.
 _NOTHING = 1e-9
 

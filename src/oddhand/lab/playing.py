@@ -130,19 +130,21 @@ def warm_up(runs: list[Run]) -> None:
         design.is_key_decision(design.new_game(setting, 0), 0)
 
 
-def caveats(runs: list[Run]) -> list[str]:
+def caveats(runs: list[Run], retrained: int | None) -> list[str]:
     """What a reader of these runs' figures should know."""
     untrained: dict[str, dict[str, None]] = defaultdict(dict)
     for run in runs:
         for entrant in run.lineup:
             network = network_of(run.setting.spec) if entrant.searches else entrant.network
+            network = None if retrained and entrant.network else network
             strays = network.untrained_rules(run.setting) if network else {}
             if network and network.about.game != run.setting.spec.name:
                 strays["game"] = run.setting.spec.name
             untrained[entrant.name] |= dict.fromkeys(
                 rules_text({key: value}) for key, value in strays.items()
             )
-    lines = [
+    lines = [say("lab.caveat.retrained", steps=f"{retrained:,}")] if retrained else []
+    lines += [
         say("lab.caveat.untrained", bot=bot, rules=textwrap.shorten(" ".join(rules), 160, placeholder=" ..."))
         for bot, rules in untrained.items()
         if rules

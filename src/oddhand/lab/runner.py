@@ -256,8 +256,7 @@ class _Work:
         return True
 
     def played(self, is_complete: bool) -> Played:
-        notes = [say("lab.caveat.retrained", steps=f"{self.effort.retrain:,}")] if self.effort.retrain else []
-        notes += caveats([lane.run for lane in self.lanes])
+        notes = caveats([lane.run for lane in self.lanes], self.effort.retrain)
         return Played([lane.totals for lane in self.lanes], self.seed, self.seconds, is_complete, notes)
 
     def saved(self) -> _Saved:
