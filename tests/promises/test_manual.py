@@ -12,6 +12,7 @@ from oddhand.bots import LEVELS
 from oddhand.cli import app
 from oddhand.core import house_rules
 from oddhand.games import find, settle
+from oddhand.lab.entrants import TRAINED
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -92,7 +93,7 @@ def check_command(line):
         if isinstance(value, str) and not is_placeholder(value):
             option.process_value(context, value)
     for level in re.findall(r"[^\s,'\[\]]+", str(given.get("bots", ""))):
-        assert not re.fullmatch("[a-z]+", level) or level in LEVELS, level
+        assert not re.fullmatch("[a-z]+", level) or level in (*LEVELS, TRAINED), level
     named = given.get("game", [])  # The table takes several.
     for name in [named] if isinstance(named, str) else named:
         if not re.fullmatch("[a-z]+", name) or name in EXAMPLE_GAMES:
