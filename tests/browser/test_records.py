@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import oddhand
 from oddhand.server.limits import UPLOAD_BYTES
-from tests.support.browser import PHONE
+from tests.support.browser import COMPILING_MS, PHONE
 
 
 def finished_game():
@@ -141,3 +141,18 @@ def test_every_reviewed_decision_opens_its_own_position_and_outlasts_a_reload(vi
     me.page.reload()
     expect(me.page.locator(".decision")).to_have_text(words)
     expect(me.felt.locator("[data-hinted]")).to_have_count(1)
+
+
+def test_a_long_review_is_shown_as_it_goes_and_can_be_cancelled(visit, server):
+    game, me = oddhand.new("basketball", seed=1, rules={"deals": 100}), visit(f"{server.url}#/past")
+    while not game.is_over:
+        game.play(game.legal_moves()[0])
+    me.upload("page.record.upload", "long.json", json.dumps(game.record()).encode())
+    me.press("page.review.start")
+    line = me.page.locator(".chart polyline").first
+    line.wait_for(state="attached", timeout=COMPILING_MS)
+    with me.page.expect_response(lambda response: response.request.method == "DELETE") as answer:
+        assert 1 < len(line.get_attribute("points").split()) < game.move_count
+        me.press("page.cancel")
+    assert answer.value.json()["error"]["code"] == "cancelled"
+    expect(me.control("page.review.start")).to_be_visible()

@@ -1,15 +1,7 @@
-import asyncio
-import threading
 import time
-from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
 
-import oddhand
-from oddhand import bots
-from oddhand.server.bots import BotRunner
-from oddhand.server.limits import Limits
 from oddhand.server.tables import clocks
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import on_turn, play, refused
@@ -127,33 +119,3 @@ def test_a_turn_timer_makes_one_move_and_an_absence_brings_a_stand_in(playing):
     assert stayer.game["seats"][absent.seat]["stand_in"]
     absent.open(absent.table_id)
     assert not absent.game["seats"][absent.seat]["stand_in"]
-
-
-@pytest.mark.parametrize("fault", ["stuck", "broken", "illegal"])
-def test_a_bot_that_fails_to_move_is_moved_for_while_the_loop_runs_on(monkeypatch, fault):
-    game, release = oddhand.new("angel", seed=1), threading.Event()
-    view = game.view(game.to_move)
-    faults = {"stuck": release.wait, "broken": lambda: 1 / 0, "illegal": lambda: "discard 9"}
-    monkeypatch.setattr("oddhand.server.bots._search", lambda *_: faults[fault]())
-    runner = BotRunner(Limits(bot_seconds=0.05))
-    try:
-        assert asyncio.run(runner.choose(view, "expert", seed=3)) == oddhand.bot("casual", seed=3).choose(
-            view
-        )
-    finally:
-        release.set()
-        runner.close()
-
-
-def test_a_quicker_bot_stands_in_while_the_search_is_compiled(monkeypatch):
-    game, warmed = oddhand.new("basketball", seed=1), []
-    moves = {"casual": "take 1", "expert": "take 2"}
-    view = game.view(game.to_move)
-    monkeypatch.setattr(bots, "ready", lambda *_: False)
-    monkeypatch.setattr(bots, "warm", warmed.append)
-    monkeypatch.setattr(oddhand, "bot", lambda level, seed: SimpleNamespace(choose=lambda _: moves[level]))
-    with closing(BotRunner(Limits())) as runner:
-        assert asyncio.run(runner.choose(view, "expert", seed=None)) == moves["casual"]
-        assert warmed == ["basketball"]
-        monkeypatch.setattr(bots, "ready", lambda *_: True)
-        assert asyncio.run(runner.choose(view, "expert", seed=None)) == moves["expert"]

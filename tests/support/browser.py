@@ -77,6 +77,9 @@ class Visitor:
         self.page.locator(".advice, .chart, .findings, .toast, .error:not(:empty)").first.wait_for(
             timeout=COMPILING_MS
         )
+        # A review is shown as it goes, and a first hint is refined.
+        unfinished = self.page.locator(".review .progress, [data-refining]")
+        unfinished.wait_for(state="detached", timeout=COMPILING_MS)
         assert self.page.locator(".toast, .error:not(:empty)").all_inner_texts() == []
 
     def tab_to(self, control):

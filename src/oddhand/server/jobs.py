@@ -313,7 +313,10 @@ class _Reporter:
 
 
 def review(reporter: _Reporter, record: dict[str, Any]) -> dict[str, Any]:
-    return oddhand.review(record, progress=reporter.progress).to_dict()
+    def so_far(partial: object) -> None:
+        reporter.partial = partial
+
+    return oddhand.review(record, progress=reporter.progress, so_far=so_far).to_dict()
 
 
 def try_rules(

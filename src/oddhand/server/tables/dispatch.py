@@ -75,7 +75,7 @@ async def handle(table: Table, connection: Connection, message: messages.Message
         case messages.Hint():
             async with table.change():
                 view = play.use_hint(table, _sender(table, connection, message), message)
-            connection.work_on(_send_hint(connection, message, view, runner))
+            connection.work_on(_send_hints(table, connection, message, view, runner))
             return
         case _:
             async with table.change():
@@ -128,16 +128,22 @@ async def _transfer(table: Table, connection: Connection, message: messages.Tran
     connection.send(encode({"type": "transfer", "url": url, "qr": qr, "seconds": people.CLAIM_SECONDS}))
 
 
-async def _send_hint(connection: Connection, message: messages.Hint, view: View, runner: BotRunner) -> None:
+async def _send_hints(
+    table: Table, connection: Connection, message: messages.Hint, view: View, runner: BotRunner
+) -> None:
+    match, unanswered = table.match, message.id
+    position = {"type": "hint", "game": message.game, "number": message.number}
+
+    def is_wanted() -> bool:
+        return match is not None and table.match is match and match.number == message.number
+
     try:
-        advice = await runner.hint(view)
+        async for advice, refining in runner.hints(view, is_wanted):
+            connection.send(encode({**position, "advice": advice, "refining": refining}))
+            connection.acknowledge(unanswered)
+            unanswered = None
     except Exception as error:
-        connection.refuse(as_refusal(error), message.id)
-    else:
-        connection.send(
-            encode({"type": "hint", "game": message.game, "number": message.number, "advice": advice})
-        )
-        connection.acknowledge(message.id)
+        connection.refuse(as_refusal(error), unanswered)
 
 
 def _sender(table: Table, connection: Connection, message: messages.Message) -> Member:

@@ -37,7 +37,7 @@ async def start(table: Table, sender: Sender) -> None:
     if table.state.running:
         raise Refusal("not_now", "A game is being played. End it first.")
     await storage.check_quotas(table.database, table.limits, sender, storage.game_bytes(0))
-    table.match = deal(table.state)
+    table.match, table.shortfall = deal(table.state), None
     table.write(*opened(table.state, table.match, sender))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from oddhand.games import settle
 from oddhand.server import storage
 from oddhand.server.addresses import Site
-from oddhand.server.bots import BotRunner
+from oddhand.server.bots import BotRunner, Choice
 from oddhand.server.identity import Sender
 from oddhand.server.limits import TABLE_BYTES, Limits
 from oddhand.server.refusals import Refusal, as_refusal, stored_game
@@ -64,7 +64,7 @@ class Scheduler:
         """Waits until it is due and does it, unless the table moves on first."""
         table = self._table
         # A bot thinks during its pause, not after it.
-        move = await self._think(due) if due.step == "bot_move" else None
+        choice = await self._think(due) if due.step == "bot_move" else None
         while self._stands(due) and (left := due.at - table.now()) > 0:
             self._news.clear()
             with suppress(TimeoutError):
@@ -72,7 +72,7 @@ class Scheduler:
         if not self._stands(due):
             return
         if due.step == "late_move":
-            move = await self._think(due)
+            choice = await self._think(due)
 
         async with table.change(in_play=due.step == "bot_move"):
             if not self._stands(due):
@@ -86,18 +86,20 @@ class Scheduler:
                     absent = people.find(table.state.members, due.member)
                     people.set_stand_in(table.state, absent, on=True)
                     table.state.announce("stand_in", absent)
-                case "late_move" if move:
-                    play.make_late_move(table, move)
-                case "bot_move" if move:
-                    play.make_move(table, move)
+                case "late_move" if choice:
+                    play.make_late_move(table, choice.move)
+                case "bot_move" if choice:
+                    play.make_move(table, choice.move)
+                    table.note_shortfall(choice.shortfall)
 
-    async def _think(self, due: Due) -> str | None:
+    async def _think(self, due: Due) -> Choice | None:
         async with self._table.lock:
             if not self._stands(due):
                 return None
             current, match = self._table.in_play()
             view, level = match.game.view(match.mover), current.seats[match.mover].bot or people.DEFAULT_LEVEL
-        return await self._runner.choose(view, level, match.seed)
+        pause = due.at - self._table.now()
+        return await self._runner.choose(view, level, match.seed, table=self._table.state.id, pause=pause)
 
     def _stands(self, due: Due) -> bool:
         return bool(self._table.connections) and self._table.clocks.due == due

@@ -175,7 +175,7 @@ def _position(table: "Table", match: Match) -> Json:
         left = round(max(0, clocks.timer_ends - table.now()), 2)
         timer = {"seconds": table.state.settings.turn_seconds, "left": left}
     hold = {"kind": clocks.hold, "waiting": clocks.waiting} if clocks.hold else None
-    return {"number": match.number, "hold": hold, "timer": timer}
+    return {"number": match.number, "hold": hold, "timer": timer, "bots_shortfall": table.shortfall}
 
 
 def _options(

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from oddhand.server import storage
 from oddhand.server.addresses import Site
+from oddhand.server.bots import Shortfall
 from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database, Statement
@@ -16,6 +17,9 @@ from oddhand.server.tables.match import Match
 from oddhand.server.tables.presence import Presence
 from oddhand.server.tables.snapshots import Snapshots
 from oddhand.server.tables.state import CurrentGame, Member, TableState
+
+# A bot's shortfall is shown for this many more of the bots' moves, so that the notice does not flicker.
+SHORTFALL_MOVES = 6
 
 
 class Table:
@@ -33,6 +37,8 @@ class Table:
         # Held until a change is saved. Snapshots are made under it, so nobody sees an unsaved change.
         self.lock = asyncio.Lock()
         self.on_publish: Callable[[], None] = lambda: None
+        self.shortfall: Shortfall | None = None
+        self._moves_since_shortfall = 0
         self.saved = state.model_dump_json()
         self.database = database
         self._saved_people = self._people()
@@ -62,6 +68,11 @@ class Table:
     def republish(self) -> None:
         """Has the present change published even if there is nothing of it to store."""
         self._republish = True
+
+    def note_shortfall(self, shortfall: Shortfall | None) -> None:
+        self._moves_since_shortfall = 0 if shortfall else self._moves_since_shortfall + 1
+        if shortfall or self._moves_since_shortfall > SHORTFALL_MOVES:
+            self.shortfall = shortfall
 
     def delete(self) -> None:
         """Deletes the table, as part of the present change."""

@@ -49,6 +49,7 @@
  * @property {{kind: "trick" | "deal", waiting: number[]} | null} hold
  * @property {{seconds: number, left: number} | null} timer
  * @property {number[]} timed_out
+ * @property {"reduced" | "instinct" | "loading" | "replaced" | null} bots_shortfall
  * @property {boolean} at_result
  * @property {boolean} paused
  * @property {boolean} over

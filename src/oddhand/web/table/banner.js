@@ -113,7 +113,10 @@ function aboutTheGame(session, bigScreen) {
   if (you.member === null)
     return visiting ? { kind: "watching", text: t("page.banner.watching"), ...join } : null;
   const notice = running && duringGame(session, running);
-  if (notice || (running && you.seat !== null)) return notice;
+  if (notice) return notice;
+  if (running && you.seat !== null) {
+    return running.bots_shortfall && { kind: "bots", text: t(`page.banner.bots.${running.bots_shortfall}`) };
+  }
   if (waitingMembers(session.table).some((member) => member.id === you.member)) {
     return { kind: "no-seat", text: t("page.banner.no_seat") };
   }

@@ -19,6 +19,8 @@ function why({ reason, comparison }) {
 export class Hints {
   /** @type {{number: number, advice: Advice[] | null, chosen: number} | null} no advice yet while it thinks */
   #state = null;
+  /** Whether the advice is only a first look. */
+  #refining = false;
 
   /**
    * @param {import("./session.js").Session} session
@@ -47,9 +49,10 @@ export class Hints {
     if (!(await this.session.send("hint", { game: game.id, number: game.number }))) this.#set(null);
   }
 
-  /** @param {{number: number, advice: Advice[]}} answer */
-  #receive({ number, advice }) {
+  /** @param {{number: number, advice: Advice[], refining: boolean}} answer */
+  #receive({ number, advice, refining }) {
     if (number !== this.#state?.number) return;
+    this.#refining = refining;
     this.#set({ number, advice: advice.slice(0, MOVES_SHOWN), chosen: 0 });
     const [{ move, chance }] = advice;
     announce(
@@ -106,7 +109,7 @@ export class Hints {
         iconButton("close", t("page.close"), () => this.#set(null)),
       ),
       rows
-        ? h("ol", { class: "advice" }, rows)
+        ? h("ol", { class: "advice", "data-refining": this.#refining ? "yes" : null }, rows)
         : progressBar(t("page.hint.thinking"), t("page.first_time")).element,
     );
   }
