@@ -55,6 +55,19 @@ def test_the_fullest_tables_and_their_sheets_have_no_barriers(visit, server, the
         assert visitor.barriers() == []
 
 
+def test_no_seat_covers_angels_corners_on_a_low_table(visit, server):
+    bench = Bench(visit(server.url, locale="ru-RU", **SMALL_PHONE).page)
+    game = position("angel", BUSIEST["angel"])
+    for height in (568, 520, 470):  # As under no banner, one and two.
+        bench.page.set_viewport_size({"width": 320, "height": height})
+        bench.mount(game, game.to_move)
+        assert layout_faults(bench.page) == []
+        parts = (".felt-left .felt-seat", ".angel-previous", ".angel-out", ".felt-right .felt-seat")
+        left, previous, out, right = (bench.felt.locator(part).bounding_box() for part in parts)
+        for upper, lower in [(left, previous), (out, right)]:
+            assert upper["y"] + upper["height"] <= lower["y"] + 1, height
+
+
 def test_the_next_seat_is_on_the_left_except_in_angel(visit, server):
     bench = Bench(visit(server.url, **PHONE).page)
     for name, expected in [("basketball", [3, 0, 1]), ("mixture", [3, 0, 1]), ("angel", [1, 0, 3])]:
