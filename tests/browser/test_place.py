@@ -95,6 +95,20 @@ def test_a_reload_keeps_scroll_and_dialogs_and_confirms_nothing(visit, server):
     assert me.next_state() == "move"
 
 
+def test_the_lobby_shows_why_a_game_has_vanished_and_then_keeps_its_scroll(visit, server):
+    me = visit(server.url, **PHONE)
+    me.host("Ann", "basketball")
+    me.control("page.chat.write").scroll_into_view_if_needed()
+    me.press("page.lobby.deal")
+    me.felt.wait_for()
+    me.press("page.menu", "page.end", "page.end")
+    expect(me.page.get_by_text(me.say("page.lobby.ended_early"))).to_be_in_viewport()
+    me.page.evaluate("scrollTo(0, 200)")
+    me.page.reload()
+    me.sees("page.lobby.ended_early")
+    assert me.page.evaluate("scrollY") == 200
+
+
 def test_a_double_click_acts_once(friends):
     ann, _, _ = friends
     sent = []

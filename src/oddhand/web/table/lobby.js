@@ -3,6 +3,7 @@
 import { gameInfo } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
+import { keep, kept } from "../lib/place.js";
 import { t } from "../lib/words.js";
 import { openRuleForm } from "../rules/form.js";
 import { changedList, openRules, presetChoice, usualRules } from "../rules/options.js";
@@ -56,8 +57,11 @@ export function showLobby(root, signal, session) {
   ];
   setTitle(t("page.lobby"));
   redraw(root, page("lobby", content, menu));
-  // Whoever comes from a game's result has asked for the next game, which a phone has further down.
-  if (game && !game.ended_early) next.scrollIntoView({ block: "nearest" });
+  if (!game || kept("lobby after", "") === game.id) return;
+  keep("lobby after", game.id);
+  // The top says why a game has vanished. Whoever comes from a result has asked for the next game.
+  if (game.ended_early) scrollTo(0, 0);
+  else next.scrollIntoView({ block: "nearest" });
 }
 
 /**
