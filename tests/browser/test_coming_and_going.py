@@ -58,6 +58,7 @@ def test_a_guest_takes_over_a_paused_game_and_lets_the_host_back_in_on_a_new_pho
     bo.press("page.resume")
 
     phone = visit(link, locale="ru-RU", **SMALL_PHONE)
+    expect(phone.control("page.seat.mine", name="Ann")).to_be_in_viewport(ratio=1)
     phone.press("page.seat.mine", name="Ann")
     bo.press("page.seat.answer", "page.seat.decline")
     told(phone, "page.error.declined")
@@ -74,6 +75,19 @@ def test_a_guest_takes_over_a_paused_game_and_lets_the_host_back_in_on_a_new_pho
     phone.act()
 
 
+def test_a_host_who_vanishes_on_her_turn_takes_one_banner(scripted, visit):
+    (ann,), link = scripted(["Ann"], game="basketball")
+    bo = visit(link).join("Bo")
+    ann.ask("start")
+    if not ann.game["can_move"]:
+        bo.take_discard()
+    ann.until(lambda: ann.game["can_move"]).close()
+    bo.sees("page.banner.no_host", name="Ann")
+    expect(bo.page.locator(".banner")).to_have_count(1)
+    bo.press("page.banner.take_over", "page.people.stand_in")
+    assert bo.next_state() == "move"
+
+
 def test_a_taken_name_leads_to_its_seat_and_the_request_outlasts_a_restart(tmp_path, visit):
     with ForkedServer(tmp_path) as server:
         ann = visit(server.url)
@@ -85,6 +99,7 @@ def test_a_taken_name_leads_to_its_seat_and_the_request_outlasts_a_restart(tmp_p
         ann.sees("page.seat.request", name="Ann")
         server.kill()
         ann.sees("page.reconnecting")
+        phone.sees("page.reconnecting")
         server.start()
         ann.press("page.seat.answer", "page.seat.grant")
         ann.sees("page.error.moved")

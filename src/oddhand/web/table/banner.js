@@ -132,7 +132,7 @@ function aboutTheGame(session, bigScreen) {
  * @returns {Notice | null}
  */
 function duringGame(session, { id, number, seats, hold, view }) {
-  const { you } = session.table;
+  const { you, members, hosting_lapsed } = session.table;
   if (you.seat !== null && seats[you.seat].stand_in) {
     const action = () => session.send("stand_in", { seat: you.seat, on: false });
     return { kind: "stand-in", text: t("page.banner.stand_in"), label: t("page.banner.take_back"), action };
@@ -143,7 +143,9 @@ function duringGame(session, { id, number, seats, hold, view }) {
     return { kind: "waiting", text, label: you.host && t("page.banner.go_on"), action };
   }
   const mover = seats[view.to_move];
-  if (mover && !mover.bot && !mover.present && !mover.stand_in) {
+  // The offer to take over already says that the host is away.
+  const said = hosting_lapsed && members.some((member) => member.host && member.id === mover?.member);
+  if (mover && !mover.bot && !mover.present && !mover.stand_in && !said) {
     const text = t("page.banner.away", { name: nameOf(mover) });
     const action = () => session.send("stand_in", { seat: view.to_move, on: true });
     return { kind: "away", text, label: you.host && t("page.people.stand_in"), action };

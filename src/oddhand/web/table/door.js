@@ -24,6 +24,8 @@ export function showDoor(root, signal, session) {
   const box = h("div", { class: "box door" });
   /** Once a name has been refused, the seats of people who are still connected are offered too. */
   let refused = false;
+  /** Then this may well be them, and on a phone the way back to their seat must be in sight. */
+  const someoneMissing = session.table.members.some((member) => !member.present);
   const form = nameForm(t("page.join"), (name) =>
     session.request("join", { name }).catch((error) => {
       refused ||= error.code === "name_taken";
@@ -34,15 +36,18 @@ export function showDoor(root, signal, session) {
   );
   /** @param {Snapshot} table */
   const draw = (table) => {
+    const offline = !session.online && h("p", { class: "error", role: "alert" }, t("page.reconnecting"));
     const request = table.seat_requests.find((each) => each.mine);
-    if (request) return waiting(session, request);
+    if (request) return [offline, waiting(session, request)];
     const me = table.left.find(({ id }) => id === table.left_as);
     const back = () => session.send("join", { name: nameOf(me ?? {}) });
+    const join = table.you.join_refusal === null && form;
+    const seats = ownSeats(session, refused || table.you.join_refusal !== null);
     return [
       h("div", { class: "stack" }, about(table)),
+      offline,
       me && button(t("page.door.back", { name: nameOf(me) }), back, { kind: "primary" }),
-      table.you.join_refusal === null && form,
-      ownSeats(session, refused || table.you.join_refusal !== null),
+      someoneMissing ? [seats, join] : [join, seats],
       button(t("page.watch"), `#/t/${table.id}/watch`, { icon: "eye", kind: "quiet" }),
     ];
   };
