@@ -58,6 +58,7 @@ def test_nobody_is_sent_a_card_they_have_not_seen_or_anyones_secret(party, guest
     watcher.ask("join", name="Watcher", plays=False)
     screen = guest(token=host.token).open(host.table_id, screen=True)
     everyone = [*players, watcher, visitor, screen]
+    offer = guest().get("api/games")
     host.ask("start")
     play([person.synced() for person in players], until=lambda game: game["number"] > 5)
 
@@ -69,7 +70,8 @@ def test_nobody_is_sent_a_card_they_have_not_seen_or_anyones_secret(party, guest
                 person.get(f"api/records/{host.game['id']}{route}")
         with refused("no_record"):
             person.post(f"api/records/{host.game['id']}/review")
-        assert not cards_in(person.responses)
+        # The offer names the cards on each game's cover, and is as it was before the deal.
+        assert not cards_in([text for text in person.responses if json.loads(text) != offer])
     play(players)
 
     record = guest().get(f"api/records/{host.game['id']}/file")
