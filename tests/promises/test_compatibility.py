@@ -29,6 +29,7 @@ MODULES = {
 }
 # Reachable, but documented as oddhand's own.
 INTERNAL = {"Game.moves", "Game.decks", "View.events_from", "View.to_json", "View.memories_from"}
+INTERNAL.add("View.without_history")
 _DRIVING = "begin_deal shuffle_by_key shuffled apply blank copy seen_by"
 INTERNAL |= {f"CardGame.{name}" for name in _DRIVING.split()}
 
