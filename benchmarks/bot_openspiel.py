@@ -1,6 +1,6 @@
 """The bots at the example games, judged by OpenSpiel's own versions of them. Needs the `openspiel` extra.
 
-python benchmarks/bot_openspiel.py leduc examples/games/leduc.npz --steps 1000000
+python benchmarks/bot_openspiel.py leduc leduc.npz --steps 1000000
 python benchmarks/bot_openspiel.py hearts --deals 100
 """
 

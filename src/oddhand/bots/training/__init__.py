@@ -88,6 +88,7 @@ def train(
     seed: int = 0,
     vary: Mapping[str, Sequence[Any]] | None = None,
     sparring: float = 0,
+    damping: float = 1,
     start: object = None,
     output: Path | str | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -101,6 +102,8 @@ def train(
     settings = [choose(game, size, rules) for size in sizes]
     if not 0 <= sparring <= 1:
         raise RuleError(f"Sparring is a share from 0 to 1, not {quote(sparring)}.")
+    if not 1 <= damping <= 1000:
+        raise RuleError(f"Damping is from 1 to 1000, not {quote(damping)}.")
     varied = _read_varied(settings[0], vary or {})
     network = None if start is None else bots.network_behind(start, settings[0])
     if start is not None and network is None:
@@ -108,7 +111,7 @@ def train(
     if network and (unseen := [key for key in varied if key not in network.about.varied]):
         raise RuleError(f"The network to start from has no input for {unseen[0]}. Vary it in a fresh run.")
     plan_of = partial(_rounds().Plan, settings[0], [each.players for each in settings], varied)
-    plan = plan_of(_read_reward(reward), seed, sparring, network)
+    plan = plan_of(_read_reward(reward), seed, sparring, network, damping=damping)
     return _run(plan, length, Path(output) if output else None, progress).network
 
 
@@ -282,7 +285,7 @@ class _Checkpoint:
         start = plan.start and hashlib.sha256(plan.start.weights.tobytes()).hexdigest()
         setting = plan.setting.spec.name, plan.setting.options.to_dict(), plan.players, plan.varied
         self._plan = json.dumps(
-            [setting, plan.reward, plan.seed, plan.sparring, start, asdict(length), rival]
+            [setting, plan.reward, plan.seed, plan.sparring, plan.damping, start, asdict(length), rival]
         )
 
     def resume(self, run: "Run") -> tuple[float, list[Point]]:

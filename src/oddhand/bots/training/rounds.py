@@ -51,6 +51,7 @@ class Plan:
     rivals: int = SELF
     frozen: Network | None = None
     python_rival: Any = None
+    damping: float = 1  # Divides the step size.
 
 
 @dataclass
@@ -109,7 +110,7 @@ class Run:
             rivals = CASUAL if rng.random() < self.plan.sparring else self.plan.rivals
             steps, count = self._play(table, rivals, int(rng.integers(1 << 62)))
             batches.append(self._minibatches(table, steps, count, _fade(_POINTS_SHARE, stage), rng))
-        rate = _RATE * pace * min(1, self.rounds / 10) * (1.01 - progress)
+        rate = _RATE / self.plan.damping * pace * min(1, self.rounds / 10) * (1.01 - progress)
         # A best response has no need to stay mixed.
         bonus = _fade(_ENTROPY_BONUS, stage) * (1 if self.plan.rivals == SELF else 1 - progress)
         entropies = []
