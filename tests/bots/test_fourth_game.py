@@ -73,4 +73,5 @@ def test_warming_compiles_in_another_process_unless_there_is_no_cache(tmp_path, 
         text=True,
         timeout=300,
     )
-    assert (done.stdout.strip(), done.stderr) == (compiled, "")
+    assert done.stdout.strip() == compiled
+    assert "Compiled code cannot be kept" in done.stderr if compiled == "here" else done.stderr == ""
