@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import re
 import secrets
 import signal
 import subprocess
@@ -130,6 +131,8 @@ def test_a_stop_at_the_command_line(run, seed, request_to_stop):
     wait_for_ticks(process, 300)
     os.killpg(process.pid, getattr(signal, request_to_stop))
     out, err = process.communicate(timeout=60)
+    # A slow machine has time to print its progress first.
+    err = re.sub(r"(?m)^\d+ of 400 games.*\n", "", err)
     assert (process.returncode, err) == (
         130,
         "Stopped early. What was finished is kept: the same command resumes it.\n",
