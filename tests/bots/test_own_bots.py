@@ -6,13 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import pyspiel
 import pytest
 
 import oddhand
 import oddhand.batch
-import oddhand.openspiel
-import oddhand.pettingzoo
 from oddhand.bots.guarded import BotFailure, GuardedBot
 
 ANGEL_FILE = Path(oddhand.__file__).parent / "games" / "angel" / "network.npz"
@@ -74,6 +71,7 @@ def test_a_guarded_bot_fails_in_time_and_comes_back():
 
 @pytest.mark.parametrize("name", oddhand.games.BUILT_IN)
 def test_encode_and_decode_agree_with_the_environment(name):
+    pytest.importorskip("pettingzoo")
     env, rng = oddhand.pettingzoo.env(name), np.random.default_rng(1)
     game = oddhand.new(name, seed=3)
     env.reset(options={"record": game.record()})
@@ -110,6 +108,8 @@ def test_a_batch_plays_the_network():
 
 
 def test_openspiel_gets_the_policy():
+    pyspiel = pytest.importorskip("pyspiel")
+    pytest.importorskip("oddhand.openspiel")
     state, own = (
         pyspiel.load_game("oddhand_mixture").new_initial_state(),
         oddhand.bot("strong", seed=1, effort=0),

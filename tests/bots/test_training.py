@@ -14,10 +14,13 @@ import pytest
 import oddhand
 from oddhand import games
 from oddhand.bots import inputs, network, training, weights
-from oddhand.bots.training import ppo, selfplay
-from oddhand.bots.training.rounds import ROUND
 from oddhand.jit import compiled, generators, pack
 from tests.support.games import SETTINGS, positions, setting_id
+
+pytest.importorskip("jax")
+
+from oddhand.bots.training import ppo, selfplay
+from oddhand.bots.training.rounds import ROUND
 
 DUEL = str(Path(__file__).parents[1] / "support" / "declared" / "duel.py")
 STEPS = 6 * ROUND

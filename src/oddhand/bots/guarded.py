@@ -21,7 +21,7 @@ from oddhand.core.notation import read_move
 from oddhand.core.view import View
 
 _PROGRAM = "import sys; from oddhand.bots.guarded import serve; serve(*sys.argv[1:])"
-_READY, _MOVE, _ERROR = range(3)
+_READY, _MOVE, _ERROR, _ENDED = range(4)
 # After this many failures in a row, a bot is not asked again for a while.
 _MOST_FAILURES, _REST_SECONDS = 3, 60
 _MOST_SEATS = 256
@@ -95,7 +95,10 @@ class GuardedBot:
             raise BotFailure(
                 "It ran out of time." if isinstance(error, queue.Empty) else "Its process ended."
             ) from None
-        if kind == _ERROR:
+        if kind == _ENDED:
+            # Its pipe closes a moment before it is gone, so the next move could be sent to it in vain.
+            self.close()
+        if kind != _MOVE:
             raise BotFailure(text)
         try:
             read_move(view.spec.notation, view.known, text)
@@ -134,7 +137,7 @@ def _read(pipe: IO[bytes], answers: "queue.Queue[tuple[int, str]]") -> None:
     with pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             answers.put(pickle.load(pipe))
-    answers.put((_ERROR, "Its process ended."))
+    answers.put((_ENDED, "Its process ended."))
 
 
 def serve(name: str, folder: str) -> None:
