@@ -170,11 +170,13 @@ def test_compiled_code_and_jax_run_the_same_network(name):
     odds = np.exp(values[..., network.CHANCE])
     assert odds / odds.sum(1, keepdims=True) == pytest.approx(steps.values[..., network.CHANCE], abs=1e-3)
     assert values[..., network.POINTS] == pytest.approx(steps.values[..., network.POINTS], abs=1e-3)
-    for step in np.flatnonzero(np.diff(steps.first_options) == 5)[:4]:
+    choices = np.flatnonzero(np.diff(steps.first_options) > 2)[:4]
+    assert len(choices) == 4
+    for step in choices:
         options = slice(*steps.first_options[step : step + 2])
         logits = np.array(
             ppo.logits_of(layers, hidden[step, steps.seats[step]], steps.kinds[options], steps.rows[options])
-        )
+        ).ravel()
         assert logits[steps.chosen[step]] - np.log(np.exp(logits).sum()) == pytest.approx(
             steps.log_probabilities[step], abs=1e-3
         )
