@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from oddhand.bots.warming import is_compiled, is_loaded, warm
-from oddhand.core.errors import MoveError, RuleError, quote, unknown
+from oddhand.core.errors import MoveError, OddhandError, RuleError, quote, unknown
 from oddhand.core.options import plain_key
 from oddhand.core.rng import Rng, derive, key_of
 from oddhand.core.view import View
@@ -192,18 +192,23 @@ def described(error: BaseException) -> str:
     return "".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT])
 
 
-def _imported(name: str, folder: str) -> type:
+def import_named(name: str, folder: str, what: str, form: str, refusal: type[OddhandError]) -> Any:
+    """The user's own bot or metric (`what`), named as `package.module:form`."""
     module, _, path = name.partition(":")
     module = module.removesuffix(".py")
     if not all(part.isidentifier() for part in f"{module}.{path}".split(".")):
-        raise RuleError(f"Name your own bot as package.module:Class, not {quote(name)}.")
+        raise refusal(f"Name your own {what} as package.module:{form}, not {quote(name)}.")
     # Last, so that a stray file in the folder cannot stand in for a library.
     if folder not in sys.path:
         sys.path.append(folder)
     try:
-        found: Any = reduce(getattr, path.split("."), importlib.import_module(module))
+        return reduce(getattr, path.split("."), importlib.import_module(module))
     except (Exception, SystemExit) as error:
-        raise RuleError(f"Cannot load the bot {name}. {described(error)}") from None
+        raise refusal(f"Cannot load the {what} {name}. {described(error)}") from None
+
+
+def _imported(name: str, folder: str) -> type:
+    found = import_named(name, folder, "bot", "Class", RuleError)
     if not isinstance(found, type) or not callable(getattr(found, "choose", None)):
         raise RuleError(f"The bot {name} must be a class with a method choose(view).")
     try:

@@ -2,7 +2,6 @@
 
 import copy
 import hashlib
-import importlib
 import inspect
 import os
 import sys
@@ -10,7 +9,7 @@ import traceback
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -194,17 +193,7 @@ def _read_entrant(given: object) -> Entrant:
 
 
 def _load(name: str, folder: str) -> Any:
-    module, _, path = name.partition(":")
-    module = module.removesuffix(".py")
-    if not all(part.isidentifier() for part in f"{module}.{path}".split(".")):
-        raise ExperimentError(f"Name your own metric as package.module:function, not {quote(name)}.")
-    # Last, so that a stray file in the folder cannot stand in for a library.
-    if folder not in sys.path:
-        sys.path.append(folder)
-    try:
-        return reduce(getattr, path.split("."), importlib.import_module(module))
-    except (Exception, SystemExit) as error:
-        raise ExperimentError(f"Cannot load the metric {name}. {described(error)}") from None
+    return bots.import_named(name, folder, "metric", "function", ExperimentError)
 
 
 def read_metrics(given: object, taken: Collection[str]) -> tuple[Metric, ...]:
