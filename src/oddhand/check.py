@@ -22,7 +22,8 @@ from oddhand.core.cards import NAMES, NO_CARD, names_of
 from oddhand.core.encoding import common_features, observe
 from oddhand.core.errors import GameError, OddhandError
 from oddhand.core.game import Game, shuffler_for
-from oddhand.core.history import FACE, STEP_COLUMNS
+from oddhand.core.history import FACE, SPOTS_A_PLACE, STEP_COLUMNS
+from oddhand.core.moves import Moves
 from oddhand.core.record import replay_steps
 from oddhand.core.rng import Rng
 from oddhand.core.schema import mistake
@@ -201,7 +202,7 @@ def _authors(spec: GameSpec, name: str) -> Any:
 
 def _offered(state: CardGame, phase: Any) -> Any:
     moves = state.moves()
-    if type(moves).__name__ != "Moves":
+    if not isinstance(moves, Moves):
         raise mistake(phase, f"{phase.__name__} must return moves, as in `return self.offer(...)`.")
     if not moves.total():
         raise mistake(
@@ -234,8 +235,8 @@ def _check_cards(state: CardGame, culprit: Any) -> None:
             raise _changed_directly(state, culprit, f"cards are {verb}: {named}.")
     transfers, moved = state.history.memories[-1][-1].transfers, Counter[int]()  # type: ignore[attr-defined]
     if len(transfers) < 3 * _MOVES_EXAMINED * 4:
-        moved.update(spot >> 8 for spot in transfers[1::3])
-        moved.subtract(spot >> 8 for spot in transfers[::3])
+        moved.update(spot // SPOTS_A_PLACE for spot in transfers[1::3])
+        moved.subtract(spot // SPOTS_A_PLACE for spot in transfers[::3])
         for name, _, place in places:
             if moved[place._address.number] != place.size:
                 raise _changed_directly(state, culprit, f"{name} is changed behind oddhand's back.")

@@ -20,7 +20,7 @@ from oddhand.core.state import _SHUFFLE, ALL_SEATS, SHUFFLE, CardGame
 SOURCE, TARGET, FACE = range(3)
 # The spot of cards that are in no place: all of them before the deal, and those being shuffled.
 LOOSE = 0
-_SPOTS_A_PLACE = 256
+SPOTS_A_PLACE = 256
 # The columns of a step: one shuffle or move. Its move lies from LEAST up to STOP. If that is more than one,
 # CARDS is the set that it names, or BY_TRANSFERS for those of the transfers in the set NAMED, or ANY_CARDS.
 # A shuffle's NAMED is its number of cards. NAMED counts from FIRST_TRANSFER, and DIGEST is taken after it.
@@ -396,7 +396,7 @@ def _unpickled(spec: Any) -> Any:
 
 
 def _spot(place: Place, spot: int) -> int:
-    return place._address.number * _SPOTS_A_PLACE + spot
+    return place._address.number * SPOTS_A_PLACE + spot
 
 
 def _named(place: Place) -> dict[str, Any]:
