@@ -25,13 +25,18 @@ def named(key):
 
 
 def position(window):
-    return window.read(ASKS_SOMETHING, "dataset.state"), window.read(".felt", "dataset.moveCount")
+    script = "const is = document.querySelector(asking)?.dataset; return is && [is.state, is.moveCount];"
+    return eventually(lambda: window.run(script, asking=ASKS_SOMETHING), "the felt to ask something")
 
 
 def act(window):
     state, moves = position(window)
-    window.click(".felt [data-continue]" if state == "sheet" else ".felt [data-move]")
-    window.read(f'.felt:not([data-state="{state}"][data-move-count="{moves}"])')
+    if state == "sheet":
+        window.click(".felt [data-continue]")
+        window.read(f'.felt:not([data-state="sheet"][data-move-count="{moves}"])')
+    else:
+        window.click(".felt [data-move]")
+        window.read(f'.felt:not([data-move-count="{moves}"])')
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -4,6 +4,7 @@ Firefox speaks WebDriver BiDi by itself, and WebKitGTK has a classic WebDriver; 
 """
 
 import json
+import math
 import os
 import re
 import shutil
@@ -19,6 +20,8 @@ from websockets.sync.client import connect
 from tests.support.server import free_port
 
 PATIENCE_SECONDS = 120
+# Wider than in either browser. WebKit goes by these alone, wherever the pointer has been in between.
+DOUBLE_CLICK_SECONDS, DOUBLE_CLICK_PIXELS = 0.7, 12
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 # With no names to look up, Firefox reaches loopback only.
 FIREFOX_SETTINGS = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
@@ -51,6 +54,8 @@ def eventually(attempt, what):
 class Window:
     """What a person does, in either browser."""
 
+    _last_click = None
+
     def run(self, script, **values):
         names = ", ".join(values)
         call = f"(({{ {names} }}) => {{ {script} }})({json.dumps(values)})"
@@ -71,11 +76,21 @@ class Window:
         assert self.run("return window.faults ?? [];") == []
 
     def click(self, selector):
-        point = eventually(lambda: self.run(CENTRE, selector=selector), f"{selector} to be in reach")
+        point = eventually(lambda: self._aim(selector), f"{selector} to be in reach")
         press = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        # Coming from elsewhere, it is not the second half of a double click.
-        moves = [{"type": "pointerMove", "duration": 0, **place} for place in ({"x": 1, "y": 1}, point)]
-        self._perform({"type": "pointer", "id": "mouse", "actions": moves + press})
+        move = {"type": "pointerMove", "duration": 0, **point}
+        self._perform({"type": "pointer", "id": "mouse", "actions": [move, *press]})
+        self._last_click = (point["x"], point["y"]), time.monotonic()
+
+    def _aim(self, selector):
+        """Where to click, unless that would now make a double click, whose second half the page ignores."""
+        point = self.run(CENTRE, selector=selector)
+        if point and self._last_click:
+            place, moment = self._last_click
+            is_near = math.dist(place, (point["x"], point["y"])) < DOUBLE_CLICK_PIXELS
+            if is_near and time.monotonic() - moment < DOUBLE_CLICK_SECONDS:
+                return None
+        return point
 
     def type(self, text):
         keys = [{"type": kind, "value": key} for key in text for kind in ("keyDown", "keyUp")]

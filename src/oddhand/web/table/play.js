@@ -33,6 +33,14 @@ export async function showPlay(root, signal, session, { bigScreen }) {
   /** @type {(type: string, fields?: object) => unknown} */
   const act = (type, fields) => session.send(type, { game: game.id, number: game.number, ...fields });
   const onMove = (/** @type {string} */ move) => act("move", { move });
+  /** The position whose Continue is on its way. News that crosses it must not bring the sheet back. */
+  let leaving = -1;
+  const onContinue = async () => {
+    leaving = game.number;
+    const done = await act("go_on");
+    leaving = -1;
+    if (!done) feedFelt();
+  };
 
   const hints = new Hints(session, signal, { onChange: () => feedFelt(), onPlay: onMove });
   const lesson = h("div");
@@ -63,7 +71,7 @@ export async function showPlay(root, signal, session, { bigScreen }) {
 
   felt = await mountFelt(layout.surface, game.name, {
     onMove,
-    onContinue: () => act("go_on"),
+    onContinue,
     onSkip: () => session.send("skip", { game: game.id }),
     onAnnounce: announce,
     lesson,
@@ -125,7 +133,8 @@ export async function showPlay(root, signal, session, { bigScreen }) {
       canSkip: !skipping && session.online,
       showRow: settings.open_look,
       bigScreen,
-      sheet: game.hold?.kind === "deal" && game.hold.waiting.includes(you.seat ?? -1),
+      sheet:
+        game.hold?.kind === "deal" && game.hold.waiting.includes(you.seat ?? -1) && game.number !== leaving,
       deadline: session.deadline || null,
       turnSeconds: game.timer?.seconds,
       resultActions,
