@@ -22,8 +22,9 @@ from oddhand.core.cards import NAMES, NO_CARD, names_of
 from oddhand.core.encoding import common_features, observe
 from oddhand.core.errors import GameError, OddhandError
 from oddhand.core.game import Game, shuffler_for
-from oddhand.core.history import FACE, SPOTS_A_PLACE, STEP_COLUMNS
+from oddhand.core.history import FACE, STEP_COLUMNS
 from oddhand.core.moves import Moves
+from oddhand.core.places import SPOTS_A_PLACE
 from oddhand.core.record import replay_steps
 from oddhand.core.rng import Rng
 from oddhand.core.schema import mistake

@@ -49,9 +49,7 @@ def next_after(members: int, member: int) -> int:
 
 def each(members: int) -> Iterator[int]:
     """The members in ascending order, for a `for` loop."""
-    while members:
-        yield lowest(members)
-        members &= members - 1
+    return iter(listed(members))
 
 
 def listed(members: int) -> list[int]:

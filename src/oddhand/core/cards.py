@@ -96,8 +96,8 @@ def parse_cards(text: object) -> list[int]:
     """Any number of cards, with or without spaces and commas between them."""
     if not isinstance(text, str) or len(text) > _LONGEST_TEXT:
         raise CardError(f"{quote(text)} is not a card. {_HOW}")
-    if text in _BY_NAME:
-        return [_BY_NAME[text]]
+    if all(name in _BY_NAME for name in text.split(" ")):
+        return [_BY_NAME[name] for name in text.split(" ")]
     rest, cards = tidy(text), []
     while rest:
         found = _RANK_FIRST.match(rest) or _SUIT_FIRST.match(rest) or _JOKER.match(rest)
@@ -111,6 +111,8 @@ def parse_cards(text: object) -> list[int]:
 
 
 def parse_card(text: object) -> int:
+    if type(text) is str and text in _BY_NAME:
+        return _BY_NAME[text]
     cards = parse_cards(text)
     if len(cards) != 1:
         raise CardError(f"{quote(text)} is not one card. {_HOW}")

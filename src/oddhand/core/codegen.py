@@ -31,6 +31,7 @@ def derived_methods(schema: Schema, counts_moves: bool) -> list[Callable[..., An
         define("_cards_named", "self, move", _cards_named(schema), names),
         define("_reset", "self", _reset(schema), names),
         define("_digest", "self, viewer", _digest(schema), names),
+        define("_public_values", "self", _public_values(schema), names),
     ]
 
 
@@ -114,3 +115,9 @@ def _digest(schema: Schema) -> Iterator[str]:
     yield "for seat in range(self.players):"
     yield f"    total = total * {_MIXER} + {' + '.join(by_seat)} & {_DIGEST_MASK}"
     yield "return total"
+
+
+def _public_values(schema: Schema) -> Iterator[str]:
+    """For plain code only. Every view begins as this, and a literal is the quickest way to make it."""
+    yield "cells = self.__dict__"
+    yield f"return {{{', '.join(f'{name!r}: cells[{name!r}]' for name in schema.by_audience.public_values)}}}"

@@ -1,13 +1,12 @@
 """What happened, as each seat saw it: events for people and programs, and card movements for the sampler."""
 
 import copy
-import json
 from array import array
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple, Self
 
-from pydantic_core import PydanticSerializationError, to_json
+from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from oddhand.core import bits
 from oddhand.core.cards import NAMES, NO_CARD, RANKS, SUITS, Card, CardSet, Seat, SeatSet, Slot, name_of
@@ -20,7 +19,6 @@ from oddhand.core.state import _SHUFFLE, ALL_SEATS, SHUFFLE, CardGame
 SOURCE, TARGET, FACE = range(3)
 # The spot of cards that are in no place: all of them before the deal, and those being shuffled.
 LOOSE = 0
-SPOTS_A_PLACE = 256
 # The columns of a step: one shuffle or move. Its move lies from LEAST up to STOP. If that is more than one,
 # CARDS is the set that it names, or BY_TRANSFERS for those of the transfers in the set NAMED, or ANY_CARDS.
 # A shuffle's NAMED is its number of cards. NAMED counts from FIRST_TRANSFER, and DIGEST is taken after it.
@@ -46,15 +44,25 @@ class History:
     def __init__(self, players: int) -> None:
         self.logs: list[list[str]] = [[] for _ in range(players + 1)]
         self.memories: list[list[Memory]] = [[] for _ in range(players + 1)]
+        # The present deal's, which all the memories share.
+        self.transfers, self.steps = array("i"), array("q")
         self.deal_starts: list[int] = []
         self.move_count = 0
         # The lasting fields, hidden ones too, as the present deal found them. A game can go on from these.
         self.lasting: dict[str, Any] = {}
 
     def begin_deal(self, start: Mapping[str, Any]) -> None:
-        transfers, steps = array("i"), array("q")
+        self.transfers, self.steps = array("i"), array("q")
         for memories in self.memories:
-            memories.append(Memory(start, transfers, steps, array("i"), array("i")))
+            memories.append(Memory(start, self.transfers, self.steps, array("i"), array("i")))
+
+    def add_transfer(self, card: Card, source: int, target: int, viewers: int) -> None:
+        if viewers == EVERYONE:
+            self.transfers.fromlist([source, target, card])
+            return
+        for seat in _seats_among(viewers):
+            self.memories[seat][-1].sightings.fromlist([len(self.transfers) // 3, card])
+        self.transfers.fromlist([source, target, NO_CARD])
 
     def joint_memory(self) -> Memory:
         """The present deal, to one who has seen all that any seat has."""
@@ -68,8 +76,8 @@ class History:
         twin = History(0)
         twin.logs = [log[:] for log in self.logs]
         twin.deal_starts, twin.move_count, twin.lasting = self.deal_starts[:], self.move_count, self.lasting
-        latest = self.memories[SPECTATOR][-1]
-        shared = latest.start, latest.transfers[:], latest.steps[:]
+        twin.transfers, twin.steps = self.transfers[:], self.steps[:]
+        shared = self.memories[SPECTATOR][-1].start, twin.transfers, twin.steps
         twin.memories = [
             [*earlier, Memory(*shared, last.sightings[:], last.own_moves[:])]
             for *earlier, last in self.memories
@@ -77,24 +85,31 @@ class History:
         return twin
 
 
-@dataclass
 class _Event:
     """An event of the present step, which can still be added to."""
 
-    public: dict[str, Any]
-    secrets: dict[int, dict[str, Any]] = field(default_factory=dict)
-    cards: list[tuple[Card, int]] = field(default_factory=list)  # Each with the viewers who saw it.
-    is_unordered: bool = False
+    # Most events have none of these, so they are made only when needed.
+    secrets: dict[int, dict[str, Any]] | None = None
+    cards: list[tuple[Card, int]] | None = None  # Each with the viewers who saw it.
+    is_unordered = False
+
+    def __init__(self, public: dict[str, Any]) -> None:
+        self.public = public
+
+    def secret(self, seat: Seat) -> dict[str, Any]:
+        if self.secrets is None:
+            self.secrets = {}
+        return self.secrets.setdefault(seat, {})
 
 
-@dataclass
 class _Step:
-    events: list[_Event] = field(default_factory=list)
-    latest: _Event | None = None  # What `note` adds to.
-    movements: dict[tuple[int, int], _Event] = field(default_factory=dict)  # By source and target.
-    named: CardSet = 0  # The move's cards that have not been moved yet.
-    named_viewers: int = NOBODY
-    named_transfers: list[int] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.events: list[_Event] = []
+        self.latest: _Event | None = None  # What `note` adds to.
+        self.movements: dict[tuple[int, int], _Event] = {}  # By source and target.
+        self.named: CardSet = 0  # The move's cards that have not been moved yet.
+        self.named_viewers = NOBODY
+        self.named_transfers: list[int] = []
 
 
 class Recorder(CardGame):
@@ -134,52 +149,56 @@ class Recorder(CardGame):
         super().begin_deal()
 
     def shuffled(self) -> None:
-        memory, size = self._memory, self.stock.size
-        spots = [_spot(self.stock, spot) for spot in range(size)]
+        history, size = self.history, self.stock.size
+        transfers, steps, stock = history.transfers, history.steps, self.stock._address.first_spot
         if self.shuffles_in_deal == 1:
-            self.history.deal_starts.append(len(self.history.logs[0]))
+            history.deal_starts.append(len(history.logs[0]))
             self.tell("deal", deal=self.deals_done + 1, dealer=self.dealer)
         else:
-            memory.transfers.extend(cell for spot in spots for cell in (spot, LOOSE, NO_CARD))
+            transfers += _unseen_transfers(stock, size, is_out=True)
             if self.tells_card_moves:
                 self.tell("shuffle", count=size)
-        first = len(memory.transfers) // 3
-        memory.transfers.extend(cell for spot in spots for cell in (LOOSE, spot, NO_CARD))
+        first = len(transfers) // 3
+        transfers += _unseen_transfers(stock, size, is_out=False)
         super().shuffled()
-        self._finish_step(memory, (SHUFFLE, 0, 0, ANY_CARDS, first, size))
+        self._finish_step(steps, [SHUFFLE, 0, 0, ANY_CARDS, first, size])
 
     def apply(self, move: int) -> None:
-        seat, memory, step = self.to_move, self._memory, self._step
+        seat, history, step = self.to_move, self.history, self._step
         verb, named = self.schema.verb_of(self.phase, move), self._cards_named(move)
-        self.history.move_count += 1
+        history.move_count += 1
         self._tell_move(seat, verb, move, named)
-        is_secret, first = verb.declaration.secret, len(memory.transfers) // 3
+        # The move may end the deal, and still belongs to it.
+        steps, first = history.steps, len(history.transfers) // 3
+        is_secret, kind = verb.declaration.secret, verb.kind
         step.named, step.named_viewers = named, viewer(seat) if is_secret else EVERYONE
-        least, stop, cards = move, move + 1, ANY_CARDS
+        least, stop, cards, chosen = move, move + 1, ANY_CARDS, 0
         # The number of a move with several cards depends on the rest of the hand, so it is never public.
-        if is_secret or verb.kind == "cards":
+        if is_secret or kind == "cards":
             least, stop = verb.first, verb.stop
-            self.history.memories[seat][-1].own_moves.extend((len(memory.steps) // STEP_COLUMNS, move))
+            history.memories[seat][-1].own_moves.fromlist([len(steps) // STEP_COLUMNS, move])
         super().apply(move)
-        transfers = [index - first for index in step.named_transfers]
-        if verb.kind == "cards" and not is_secret:
+        if kind == "cards" and not is_secret:
             cards = named
-        elif (
-            is_secret and verb.kind in ("card", "cards") and not step.named and max(transfers, default=0) < 63
-        ):
-            cards = BY_TRANSFERS
-        chosen = sum(map(bits.only, transfers)) if cards == BY_TRANSFERS else 0
-        self._finish_step(memory, (seat, least, stop, cards, first, chosen))
+        elif is_secret and kind in ("card", "cards") and not step.named:
+            transfers = [index - first for index in step.named_transfers]
+            if max(transfers, default=0) < 63:
+                cards, chosen = BY_TRANSFERS, sum(map(bits.only, transfers))
+        self._finish_step(steps, [seat, least, stop, cards, first, chosen])
 
     def _tell_move(self, seat: Seat, verb: Verb, move: int, named: CardSet) -> None:
-        self.tell(verb.event, seat=seat, **({"count": bits.count(named)} if verb.kind == "cards" else {}))
+        step, public = self._step, {"type": verb.event, "move": self.history.move_count, "seat": seat}
+        event = step.latest = _Event(public)
+        step.events.append(event)
+        if verb.kind == "cards":
+            public["count"] = bits.count(named)
         if verb.kind != "none":
             argument = named if verb.kind == "cards" else move - verb.first + verb.least
-            values = {verb.parameter: readable(verb.kind, argument)}
-            self.whisper(seat, **values) if verb.declaration.secret else self.note(**values)
+            values = event.secret(seat) if verb.declaration.secret else public
+            values.update(_plain({verb.parameter: readable(verb.kind, argument)}))
 
     def _deal_ended(self, is_void: bool) -> None:
-        before = self._memory.start["scores"]
+        before = self.history.lasting["scores"]
         change = [now - then for now, then in zip(self.scores, before, strict=True)]
         self.tell("result", ends="deal", deal=self.deals_done + 1, **self._result)
         self.note(change=change, scores=self.scores[:])
@@ -189,41 +208,36 @@ class Recorder(CardGame):
             self.note(void=is_void, table=describe(self.seen_by(SPECTATOR), SPECTATOR, True))
             for seat in range(self.players):
                 self.whisper(seat, table=describe(self.seen_by(seat), seat, True))
-            for values in (self._latest.public, *self._latest.secrets.values()):
+            for values in (self._latest.public, *map(self._latest.secret, range(self.players))):
                 values["table"] = {key: value for key, value in values["table"].items() if key != "layout"}
 
-    def _finish_step(self, memory: Memory, columns: tuple[int, ...]) -> None:
-        self._check_fields()
-        memory.steps.extend((*columns, self._digest(SPECTATOR)))
-        for event in self._step.events:
-            if event.cards:
-                self._name_cards(event)
-            try:
-                for_all = to_json(event.public).decode()
-                for seat, log in enumerate(self.history.logs):
-                    secret = event.secrets.get(seat)
-                    log.append(to_json(event.public | secret).decode() if secret else for_all)
-            except PydanticSerializationError as error:
-                raise mistake(self.schema.game, f"the event {event.public['type']!r}: {error}.") from None
-        self._step = _Step()
-
-    def _name_cards(self, event: _Event) -> None:
-        cards = sorted(event.cards) if event.is_unordered else event.cards
-        event.public["count"] = len(cards)
-        for seat in range(SPECTATOR, self.players):
-            if seen := [NAMES[card] for card, viewers in cards if viewers & viewer(seat)]:
-                (event.public if seat == SPECTATOR else event.secrets.setdefault(seat, {}))["cards"] = seen
-
-    def _check_fields(self) -> None:
-        schema = self.schema
-        if len(vars(self)) != len(schema.fields) + len(schema.options) + len(_RECORDERS_OWN):
+    def _finish_step(self, steps: "array[int]", columns: list[int]) -> None:
+        schema, logs = self.schema, self.history.logs
+        if len(self.__dict__) != len(schema.fields) + len(schema.options) + len(_RECORDERS_OWN):
             name = min(vars(self).keys() - schema.fields.keys() - schema.options.keys() - _RECORDERS_OWN)
             problem = f"self.{name} is set but not declared. Add a line such as `{name}: int = public()`."
             raise mistake(schema.game, problem, name)
+        steps.fromlist([*columns, self._digest(SPECTATOR)])
+        for event in self._step.events:
+            if event.cards:
+                self._name_cards(event, event.cards)
+            try:
+                for_all = to_json(event.public).decode()
+                for log in logs:
+                    log.append(for_all)
+                for seat, secret in event.secrets.items() if event.secrets else ():
+                    if secret and 0 <= seat < self.players:
+                        logs[seat][-1] = to_json(event.public | secret).decode()
+            except PydanticSerializationError as error:
+                raise mistake(schema.game, f"the event {event.public['type']!r}: {error}.") from None
+        self._step = _Step()
 
-    @property
-    def _memory(self) -> Memory:
-        return self.history.memories[SPECTATOR][-1]
+    def _name_cards(self, event: _Event, cards: list[tuple[Card, int]]) -> None:
+        cards = sorted(cards) if event.is_unordered else cards
+        event.public["count"] = len(cards)
+        for seat in range(SPECTATOR, self.players):
+            if seen := [NAMES[card] for card, viewers in cards if viewers >> seat + 1 & 1]:
+                (event.public if seat == SPECTATOR else event.secret(seat))["cards"] = seen
 
     # Events.
 
@@ -237,7 +251,7 @@ class Recorder(CardGame):
         self._latest.public.update(_plain(values))
 
     def whisper(self, seat: Seat, /, **values: Any) -> None:
-        self._latest.secrets.setdefault(seat, {}).update(_plain(values))
+        self._latest.secret(seat).update(_plain(values))
 
     def note_result(self, **values: Any) -> None:
         for key, value in _plain(values).items():
@@ -246,7 +260,7 @@ class Recorder(CardGame):
     def told(self, kind: str) -> list[dict[str, Any]]:
         opening = f'{{"type":"{kind}"'
         log = self.history.logs[SPECTATOR][self.history.deal_starts[-1] :]
-        earlier = [json.loads(event) for event in log if event.startswith(opening)]
+        earlier = [from_json(event) for event in log if event.startswith(opening)]
         return earlier + [dict(event.public) for event in self._step.events if event.public["type"] == kind]
 
     def arrivals(self, place: Place) -> CardSet:
@@ -262,25 +276,26 @@ class Recorder(CardGame):
 
     def move_card(self, card: Card, source: Place, target: Place) -> None:
         spot = source._spot_of(card)
-        lifted, landing = self._lift(source, spot), target._free_spot()
+        viewers, landing = self._lift(source, spot), target._free_spot()
         super().move_card(card, source, target)
+        first = source._address.first_spot
         if not isinstance(source, Pile):
-            self._land(card, lifted, target, landing)
+            self._land(card, source, first + spot, viewers, target, landing)
             return
-        self._transfer(card, _spot(source, spot), LOOSE, lifted[2])
+        self.history.add_transfer(card, first + spot, LOOSE, viewers)
         for above in range(spot, source.size - (source is target)):
-            self._transfer(source.cells[above], _spot(source, above + 1), _spot(source, above), EVERYONE)
-        self._land(card, (source, LOOSE, lifted[2]), target, landing - (source is target))
+            self.history.add_transfer(source.cells[above], first + above + 1, first + above, EVERYONE)
+        self._land(card, source, LOOSE, viewers, target, landing - (source is target))
 
     def move_cards(self, cards: CardSet, source: Place, target: Place) -> None:
         for card in bits.each(cards):
             self.move_card(card, source, target)
 
     def move_top(self, source: Place, target: Place) -> Card:
-        spot = source.size - 1 if isinstance(source, Pile) else max(source._spots(), default=0)
-        lifted, landing = self._lift(source, max(spot, 0)), target._free_spot()
+        spot = source._top_spot()
+        viewers, landing = self._lift(source, spot), target._free_spot()
         card = super().move_top(source, target)
-        self._land(card, lifted, target, landing)
+        self._land(card, source, source._address.first_spot + spot, viewers, target, landing)
         return card
 
     def move_all(self, source: Place, target: Place) -> None:
@@ -294,19 +309,19 @@ class Recorder(CardGame):
             self.move_top(self.stock, places[seat])
 
     def move_from_slot(self, row: Row, slot: Slot, target: Place) -> Card:
-        lifted, landing = self._lift(row, slot), target._free_spot()
+        viewers, landing = self._lift(row, slot), target._free_spot()
         card = super().move_from_slot(row, slot, target)
-        self._land(card, lifted, target, landing)
+        self._land(card, row, _spot(row, slot), viewers, target, landing)
         return card
 
     def replace_slot(self, row: Row, slot: Slot, source: Place, target: Place) -> None:
-        old, (_, old_spot, old_viewers) = row.card(slot), self._lift(row, slot)
-        lifted = self._lift(source, max(source._spots(), default=0))
+        old, old_viewers, spot = row.card(slot), self._lift(row, slot), source._top_spot()
+        viewers = self._lift(source, spot)
         landing = target._free_spot() - (source is target and isinstance(source, Pile))
         super().replace_slot(row, slot, source, target)
-        self._transfer(old, old_spot, LOOSE, NOBODY)
-        self._land(row.card(slot), lifted, row, slot)
-        self._land(old, (row, LOOSE, old_viewers), target, landing)
+        self.history.add_transfer(old, _spot(row, slot), LOOSE, NOBODY)
+        self._land(row.cells[slot], source, _spot(source, spot), viewers, row, slot)
+        self._land(old, row, LOOSE, old_viewers, target, landing)
 
     def take_trick(self, seat: Seat, trick: Trick, target: Place) -> None:
         if self._step.latest is None or self._step.latest.public["type"] != "trick":
@@ -321,7 +336,7 @@ class Recorder(CardGame):
 
     def turn_up(self, row: Row, slot: Slot) -> None:
         super().turn_up(row, slot)
-        self._reveal(row, bits.listed(row.filled & bits.only(slot)), EVERYONE)
+        self._reveal(row, [slot] if row.filled >> slot & 1 else [], EVERYONE)
 
     def peek_slots(self, row: Row, slots: int) -> None:
         if row.owner < 0:
@@ -331,61 +346,60 @@ class Recorder(CardGame):
 
     def peek_top(self, seat: Seat, pile: Pile) -> None:
         super().peek_top(seat, pile)
-        self._reveal(pile, pile._spots()[-1:], viewer(seat))
+        self._reveal(pile, [pile.size - 1] if pile.size else [], viewer(seat))
 
     def _show(self, viewers: int, place: Place) -> None:
         super()._show(viewers, place)
         self._reveal(place, place._spots(), viewers)
 
     def _reveal(self, place: Place, spots: list[int], viewers: int) -> None:
-        cards = list(place) if isinstance(place, Hand) else [place.cells[spot] for spot in spots]  # type: ignore[attr-defined]
-        # Out and back in, so that two copies of a card in a hand are seen to be two.
-        between = [LOOSE if isinstance(place, Hand) else _spot(place, spot) for spot in spots]
-        for card, spot, via in zip(cards, spots, between, strict=True):
-            self._transfer(card, _spot(place, spot), via, viewers)
+        first, add_transfer = place._address.first_spot, self.history.add_transfer
         if isinstance(place, Hand):
-            for card in cards:
-                self._transfer(card, LOOSE, _spot(place, 0), viewers)
+            cards = list(place)
+            # Out and back in, so that two copies of a card in a hand are seen to be two.
+            for source, target in ((first, LOOSE), (LOOSE, first)):
+                for card in cards:
+                    add_transfer(card, source, target, viewers)
+        else:
+            cards = []
+            for spot in spots:
+                cards.append(place.cells[spot])  # type: ignore[attr-defined]
+                add_transfer(cards[-1], first + spot, first + spot, viewers)
         if cards and self.tells_card_moves:
             public = {"type": "reveal", "move": self.history.move_count, "source": _named(place)}
             if isinstance(place, Row):
                 public["slots"] = [spot + 1 for spot in spots]
-            self._step.events.append(_Event(public, cards=[(card, viewers) for card in cards]))
+            self._step.events.append(event := _Event(public))
+            event.cards = [(card, viewers) for card in cards]
             self._step.movements = {}
 
-    def _lift(self, source: Place, spot: int) -> tuple[Place, int, int]:
-        """A card's place, its spot and its viewers, taken before it is moved."""
-        if self.to_move == SHUFFLE or (source is self.stock and self._requested == _SHUFFLE):
+    def _lift(self, source: Place, spot: int) -> int:
+        """The viewers of a card that is about to be moved."""
+        if self.to_move == SHUFFLE or (self._requested == _SHUFFLE and source is self.stock):
             raise GameError("A card is moved before the shuffle is done. Do that in deal or after_shuffle.")
-        return source, _spot(source, spot), source._viewers_at(spot)
+        return source._viewers_at(spot)
 
-    def _land(self, card: Card, lifted: tuple[Place, int, int], target: Place, landing: int) -> None:
-        source, spot, viewers = lifted
-        step, number = self._step, target._address.number
+    def _land(self, card: Card, source: Place, spot: int, viewers: int, target: Place, landing: int) -> None:
+        """`spot` is numbered through all the places, and `landing` within the target."""
+        step, history, arrived = self._step, self.history, self._arrived
+        number, _, _, first_spot = target._address
         viewers |= target._viewers_at(landing)
-        is_named = bits.has(step.named, card)
+        is_named = step.named >> card & 1 == 1
         if is_named:
-            step.named ^= bits.only(card)
-            step.named_transfers.append(len(self._memory.transfers) // 3)
+            step.named ^= 1 << card
+            step.named_transfers.append(len(history.transfers) // 3)
             viewers |= step.named_viewers
-        self._transfer(card, spot, _spot(target, landing), viewers)
-        self._arrived[number] = self._arrived.get(number, 0) | bits.only(card)
+        history.add_transfer(card, spot, first_spot + landing, viewers)
+        arrived[number] = arrived.get(number, 0) | 1 << card
         if self.tells_card_moves:
             event = step.movements.get((source._address.number, number))
             if event is None:
-                public = {"type": "cards", "move": self.history.move_count}
+                public = {"type": "cards", "move": history.move_count}
                 public |= {"source": _named(source), "target": _named(target), "named": is_named}
                 event = step.movements[source._address.number, number] = _Event(public)
                 event.is_unordered = isinstance(target, Hand)
                 step.events.append(event)
-            event.cards.append((card, viewers))
-
-    def _transfer(self, card: Card, source: int, target: int, viewers: int) -> None:
-        transfers = self._memory.transfers
-        if viewers != EVERYONE:
-            for seat in bits.each(viewers >> 1):
-                self.history.memories[seat][-1].sightings.extend((len(transfers) // 3, card))
-        transfers.extend((source, target, card if viewers == EVERYONE else NO_CARD))
+            event.cards = [*(event.cards or ()), (card, viewers)]
 
 
 _RECORDERS_OWN = {"history", "_step", "_result", "_arrived"}
@@ -396,7 +410,21 @@ def _unpickled(spec: Any) -> Any:
 
 
 def _spot(place: Place, spot: int) -> int:
-    return place._address.number * SPOTS_A_PLACE + spot
+    return place._address.first_spot + spot
+
+
+@cache
+def _seats_among(viewers: int) -> list[Seat]:
+    return bits.listed(viewers >> 1)
+
+
+@cache
+def _unseen_transfers(first_spot: int, count: int, is_out: bool) -> "array[int]":
+    """Those that take a pile's cards out to be shuffled, or put them back."""
+    spots = range(first_spot, first_spot + count)
+    return array(
+        "i", [cell for n in spots for cell in ((n, LOOSE, NO_CARD) if is_out else (LOOSE, n, NO_CARD))]
+    )
 
 
 def _named(place: Place) -> dict[str, Any]:
@@ -425,9 +453,10 @@ def readable(kind: str, value: int) -> Any:
 
 def _plain(values: dict[str, Any]) -> dict[str, Any]:
     for key, value in values.items():
-        if key in ("card", "cards", "suit") and isinstance(value, int):
-            values[key] = readable(key, value)
-        elif key == "cards" and isinstance(value, Place | list | tuple):
+        if isinstance(value, int):
+            if key in ("card", "cards", "suit"):
+                values[key] = readable(key, value)
+        elif key == "cards" and isinstance(value, (Place, list, tuple)):
             values[key] = [NAMES[card] if isinstance(card, int) else card for card in value]
         elif type(value) is list:
             values[key] = value[:]

@@ -88,10 +88,18 @@ class Moves(NamedTuple):
             max(self.start, start, min(self.stop, stop)),
         )
 
+    def first_between(self, start: int, stop: int) -> int | None:
+        """For plain code only."""
+        later = self._all_choices() >> start
+        move = start + bits.lowest(later) if later else max(start, self.start)
+        return move if move < stop and (later or move < self.stop) else None
+
+    def _all_choices(self) -> int:
+        return self.first | self.second << WORD | self.third << 2 * WORD | self.fourth << 3 * WORD
+
     def listed(self, amounts: bool = True) -> list[int]:
         """For plain code only."""
-        choices = self.first | self.second << WORD | self.third << 2 * WORD | self.fourth << 3 * WORD
-        return [*bits.listed(choices), *range(self.start, self.stop if amounts else 0)]
+        return [*bits.listed(self._all_choices()), *range(self.start, self.stop if amounts else 0)]
 
 
 NO_MOVES = Moves(0, 0, 0, 0, 0, 0)

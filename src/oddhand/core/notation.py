@@ -16,7 +16,7 @@ from oddhand.core.state import OVER, CardGame
 
 LONGEST_MOVE = 200
 _MOST_LISTED = 12
-_TIDY_ALREADY = re.compile("([0-9]+|[0-9AJQK]+[CDHS])?")
+_TIDY_ALREADY = re.compile("([0-9]+|[0-9AJQK]+[CDHS]( [0-9AJQK]+[CDHS])*)?")
 _SUIT_WORDS = ("CLUBS", "DIAMONDS", "HEARTS", "SPADES")
 
 
@@ -29,12 +29,19 @@ class DerivedNotation:
         for verb in (verb for verb in schema.verbs.values() if verb.kind != "cards"):
             for move in range(verb.first, verb.stop)[:MOST_CHOICES]:
                 self._as_written.setdefault((verb.text, _argument_text(verb, move)), []).append((verb, move))
+        # By phase, the text of each move that has been written and does not depend on a hand.
+        self._texts: list[dict[int, str]] = [{} for _ in schema.phases]
 
     def write(self, state: CardGame, move: int) -> str:
+        if text := self._texts[state.phase].get(move):
+            return text
         verb = self._schema.verb_of(state.phase, move)
         if verb.kind == "cards":
             return " ".join([verb.text, *names_of(bits.each(state._cards_named(move)))])
-        return f"{verb.text} {_argument_text(verb, move)}".rstrip()
+        text = f"{verb.text} {_argument_text(verb, move)}".rstrip()
+        if move < verb.first + MOST_CHOICES:
+            self._texts[state.phase][move] = text
+        return text
 
     def read(self, state: CardGame, verb: str, rest: str) -> int:
         moves, schema = state.moves(), self._schema
@@ -45,8 +52,8 @@ class DerivedNotation:
             meant
             for meant in schema.verbs.values()
             if meant.text == verb
-            and (legal := moves.between(meant.first, meant.stop)).total()
-            and schema.verb_of(state.phase, legal.nth(0)) is meant
+            and (legal := moves.first_between(meant.first, meant.stop)) is not None
+            and schema.verb_of(state.phase, legal) is meant
         ]
         if not on_offer:
             raise MoveError(state.why_not(state.to_move, verb, None) or f"{verb} is not allowed now")

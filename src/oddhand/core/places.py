@@ -30,6 +30,7 @@ from oddhand.core.errors import GameError
 
 MOST_SEATS = 10
 MOST_COPIES = 4
+SPOTS_A_PLACE = 256
 SPECTATOR = -1
 # Sets of viewers. Bit 0 is the spectator, and bit n + 1 is seat n.
 NOBODY, EVERYONE = 0, bits.first(MOST_SEATS + 1)
@@ -45,6 +46,7 @@ class Address(NamedTuple):
     number: int
     field: str
     owner: Seat | None
+    first_spot: int  # Spots are numbered through all the places.
 
 
 class Place:
@@ -135,6 +137,10 @@ class Place:
         """The spot of each card, in the order of `__iter__`."""
         return list(range(self.size))
 
+    def _top_spot(self) -> int:
+        """Of the card that `_pop` takes."""
+        return self.size and self.size - 1
+
     def _free_spot(self) -> int:
         return self.size
 
@@ -161,6 +167,10 @@ class Hand(Place):
         super().__init__(capacity, players, owner)
         self.cards = 0
 
+    def __iter__(self) -> Iterator[Card]:
+        # A hand that is not seen has a size and no cards.
+        return iter(bits.listed(self.cards) if self.cards else [NO_CARD] * self.size)
+
     def __contains__(self, card: Card) -> bool:
         return bits.has(self.cards, card)
 
@@ -180,7 +190,7 @@ class Hand(Place):
         self.size, self.viewers, self.cards = 0, viewers, 0
 
     def _add(self, card: Card, seat: Seat) -> None:
-        self.cards |= bits.only(card)
+        self.cards |= 1 << card
         self.size += 1
 
     def _pop(self) -> Card:
@@ -215,7 +225,7 @@ class Hand(Place):
         return cards
 
     def _digest(self, seat: Seat) -> int:
-        return self.size + (3 * self.cards if self.viewers & viewer(seat) else 0)
+        return self.size + (3 * self.cards if self.viewers >> seat + 1 & 1 else 0)
 
     def _spots(self) -> list[int]:
         return [0] * self.size
@@ -223,11 +233,13 @@ class Hand(Place):
     def _free_spot(self) -> int:
         return 0
 
+    _top_spot = _free_spot
+
     def _seen_by(self, seat: Seat) -> Self:
-        twin = self._copy()
-        if not self.viewers & viewer(seat):
-            twin._clear(self.viewers)
-            twin.size = self.size
+        twin = object.__new__(type(self))
+        twin.__dict__ = cells = self.__dict__.copy()
+        if not self.viewers >> seat + 1 & 1:
+            cells["cards"] = 0
         return twin
 
 
@@ -259,6 +271,7 @@ class HandWithCopies(Hand):
         self.layers[self.copies(card)] |= bits.only(card)
         super()._add(card, seat)
 
+    __iter__ = Place.__iter__
     _add_all, _add_dealt, _add_whole = Place._add_all, Place._add_dealt, Place._add_whole
 
     def _remove_all(self, cards: CardSet) -> None:
@@ -266,6 +279,11 @@ class HandWithCopies(Hand):
         for card in bits.each(cards):
             self.layers[self.copies(card) - 1] ^= bits.only(card)
         self.cards = self.layers[0]
+
+    def _seen_by(self, seat: Seat) -> Self:
+        twin = super()._seen_by(seat)
+        twin.layers = self.layers[:] if twin.cards else [0] * MOST_COPIES
+        return twin
 
 
 class _Ordered(Place):
@@ -284,6 +302,9 @@ class Pile(_Ordered):
     def __init__(self, capacity: int, players: int, owner: Seat) -> None:
         super().__init__(capacity, players, owner)
         self.peekers = NOBODY
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self.cells[: self.size])
 
     def top(self) -> Card:
         """NO_CARD if the pile is empty."""
@@ -342,19 +363,20 @@ class Pile(_Ordered):
         raise GameError("A card is moved from a pile that does not show it. Use move_top on a hidden pile.")
 
     def _digest(self, seat: Seat) -> int:
-        return self.size + (256 * self.top() if (self.viewers | self.peekers) & viewer(seat) else 0)
+        return self.size + (256 * self.top() if (self.viewers | self.peekers) >> seat + 1 & 1 else 0)
 
     def _viewers_at(self, spot: int) -> int:
         return self.viewers | (self.peekers if spot == self.size - 1 else NOBODY)
 
     def _seen_by(self, seat: Seat) -> Self:
-        twin = self._copy()
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
         # Cells above the top still hold cards that have left.
-        watcher = viewer(seat)
-        seen = self.size if self.viewers & watcher else 0
-        twin.cells[seen:] = [NO_CARD] * (len(self.cells) - seen)
-        if self.peekers & watcher:
-            twin.cells[self.size - 1] = self.top()
+        twin.cells = cells = [NO_CARD] * len(self.cells)
+        if self.viewers >> seat + 1 & 1:
+            cells[: self.size] = self.cells[: self.size]
+        elif self.peekers >> seat + 1 & 1:
+            cells[self.size - 1] = self.top()
         return twin
 
 
@@ -407,6 +429,11 @@ class Trick(Pile):
         for above in range(self._spot_of(card) + 1, self.size):
             self.seats[above - 1] = self.seats[above]
         super()._remove(card)
+
+    def _seen_by(self, seat: Seat) -> Self:
+        twin = super()._seen_by(seat)
+        twin.seats, twin.played, twin.renounced = self.seats[:], self.played[:], self.renounced[:]
+        return twin
 
 
 class Row(_Ordered):
@@ -495,18 +522,23 @@ class Row(_Ordered):
     def _spots(self) -> list[int]:
         return bits.listed(self.filled)
 
+    def _top_spot(self) -> int:
+        return self.filled and bits.highest(self.filled)
+
     def _free_spot(self) -> int:
         return bits.lowest(~self.filled)
 
     def _viewers_at(self, spot: int) -> int:
-        if not bits.has(self.face_down, spot):
+        if not self.face_down >> spot & 1:
             return EVERYONE
         return self.viewers | (viewer(self.owner) if bits.has(self.peeked, spot) else NOBODY)
 
     def _seen_by(self, seat: Seat) -> Self:
-        twin, seen = self._copy(), self.seen_by(seat)
-        for slot in _slots_outside(seen, len(self.cells)):
-            twin.cells[slot] = NO_CARD
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin.cells = cells = self.cells[:]
+        for slot in _slots_outside(self.size and self.seen_by(seat), len(cells)):
+            cells[slot] = NO_CARD
         return twin
 
 

@@ -89,11 +89,11 @@ class Verb:
     declaration: MoveDeclaration
     first: int = 0
 
-    @property
+    @cached_property
     def stop(self) -> int:
         return self.first + self.size
 
-    @property
+    @cached_property
     def event(self) -> str:
         return self.name.rstrip("_")
 
@@ -188,12 +188,21 @@ class Schema:
         )
 
     def verb_of(self, phase: int, move: int) -> Verb:
-        for verb in self.by_priority:
-            if verb.first <= move < verb.first + verb.size:
-                during = verb.declaration.during
-                if during is None or self.phases[during] == phase:
-                    return verb
+        for first, stop, verb in self._runs_by_phase[phase]:
+            if first <= move < stop:
+                return verb
         raise GameError(f"No move has the number {move}.")
+
+    @cached_property
+    def _runs_by_phase(self) -> list[list[tuple[int, int, Verb]]]:
+        return [
+            [
+                (verb.first, verb.stop, verb)
+                for verb in self.by_priority
+                if verb.declaration.during in (None, name)
+            ]
+            for name in self.phases
+        ]
 
     @cached_property
     def by_priority(self) -> list[Verb]:

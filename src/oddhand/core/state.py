@@ -5,7 +5,7 @@ both a live game and the compiled loops.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, NamedTuple, Self, SupportsIndex
+from typing import Any, ClassVar, NamedTuple, Self
 
 from oddhand.core import bits
 from oddhand.core.cards import NO_SEAT, STANDARD_DECK, Card, CardSet, Seat, SeatSet, Slot
@@ -13,7 +13,19 @@ from oddhand.core.errors import GameError
 from oddhand.core.fields import FieldDeclaration, PerSeat, hidden, public
 from oddhand.core.moves import MOST_TO_CHOOSE_FROM, NO_MOVES, SUBSETS_BELOW, WORD, Moves, moves_from
 from oddhand.core.parts import Parts, compiled_as
-from oddhand.core.places import EVERYONE, MOST_SEATS, NOBODY, Address, Hand, Pile, Place, Row, Trick, viewer
+from oddhand.core.places import (
+    EVERYONE,
+    MOST_SEATS,
+    NOBODY,
+    SPOTS_A_PLACE,
+    Address,
+    Hand,
+    Pile,
+    Place,
+    Row,
+    Trick,
+    viewer,
+)
 from oddhand.core.rng import ROLL_BITS, Rng, derive
 from oddhand.core.schema import Schema
 
@@ -49,12 +61,12 @@ def _as_int(allowed: int) -> int:
 
 @compiled_as(_as_int)
 def _as_set(allowed: object) -> int:
-    if not isinstance(allowed, SupportsIndex):
+    if not hasattr(allowed, "__index__"):
         raise GameError(
             f"offer takes a condition or a set of bits, not a {type(allowed).__name__}. "
             "Use a hand's `cards`, or build a set with `cards |= only(card)`."
         )
-    return int(allowed)
+    return int(allowed.__index__())
 
 
 class CardGame:
@@ -322,7 +334,7 @@ class CardGame:
     # reorders the stock and calls `shuffled()`.
 
     def moves(self) -> Moves:
-        """The legal moves. This and the next four are derived for each game: see `codegen.py`."""
+        """The legal moves. This and the next five are derived for each game: see `codegen.py`."""
         raise NotImplementedError
 
     def _make(self, move: int) -> None:
@@ -335,6 +347,9 @@ class CardGame:
         raise NotImplementedError
 
     def _digest(self, viewer: Seat) -> int:
+        raise NotImplementedError
+
+    def _public_values(self) -> dict[str, Any]:
         raise NotImplementedError
 
     def is_legal(self, move: int) -> bool:
@@ -433,7 +448,7 @@ class CardGame:
         state = object.__new__(cls)
         cells = {name: field.blank(players, cls.max_players) for name, field in cls.schema.fields.items()}
         for number, (name, owner, place) in enumerate(cls.schema.places_in(cells), start=1):
-            place._address = Address(number, name, owner)
+            place._address = Address(number, name, owner, number * SPOTS_A_PLACE)
         state.__dict__ = {**options, **cells, "players": players}
         return state
 
@@ -458,9 +473,7 @@ class CardGame:
         """The one filter for all that goes out: a copy without what the seat (or SPECTATOR) does not know."""
         cells, kinds = self.__dict__, self.schema.by_audience
         known: Self = object.__new__(self.schema.game)
-        known.__dict__ = seen = dict(
-            zip(kinds.public_values, map(cells.get, kinds.public_values), strict=True)
-        )
+        known.__dict__ = seen = self._public_values()
         for name in kinds.public_lists:
             seen[name] = cells[name][:]
         for name in kinds.shared_places:

@@ -43,8 +43,8 @@ def count_of(counts: int, rank: int) -> int:
 
 def split(rules: "Basketball", rank: int, count: int) -> list[tuple[int, int]]:
     """The size and points of each set and single card that `count` cards of a rank make."""
-    if count == 1:
-        return [(1, rules.card_points(rank))]
+    if count < 2:
+        return [(1, rules.card_points(rank))] * count
     sets = rules.set_points()
     points = (0, rules.card_points(rank), sets[2], sets[3], sets[4])
     sizes = [1] * count if has(rules.unpaired, rank) else _sizes(count, points, rules.big_sets == "best")
