@@ -35,7 +35,7 @@ class Server:
         self._log = Path(folder) / "server.log"
         self._command = command
         self._arguments = ["--port", str(self.port), "--data", str(self.data), *args]
-        settings = {**UNHURRIED, "pace": pace, "compile_ahead": 0, **limits}
+        settings = {**UNHURRIED, "pace": pace, "compile_ahead": 0, "niceness": 0, "bot_games": 1, **limits}
         self._environment = {f"ODDHAND_{name.upper()}": str(value) for name, value in settings.items()}
 
     @property

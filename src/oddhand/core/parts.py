@@ -101,6 +101,9 @@ class Coach(Protocol):
         It was found to gain `points` more in this deal.
         """
 
+    def kind_of_mistake(self, known: Any, move: int, better: int) -> str:
+        """The key of a name for this kind of mistake. Without this function, kinds go by the moves' verbs."""
+
 
 class Rollouts(Protocol):
     """A position as a game's own strategy reads it."""

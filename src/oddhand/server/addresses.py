@@ -46,9 +46,13 @@ class Site:
     addresses: tuple[Address, ...]  # those that an invitation may name; `url` names the first
     lists_tables: bool
 
-    def invitation(self, table: str, ip: str | None = None) -> str:
+    def page(self, ip: str | None = None) -> str:
+        """The page's address for another device."""
         is_ours = ip and any(ip == address.ip for address in self.addresses)
-        return f"{_url(str(ip), self.port) if is_ours else self.url}#/t/{table}"
+        return _url(str(ip), self.port) if is_ours else self.url
+
+    def invitation(self, table: str, ip: str | None = None) -> str:
+        return f"{self.page(ip)}#/t/{table}"
 
     @cached_property
     def reach(self) -> dict[str, object]:

@@ -14,6 +14,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from pkgutil import resolve_name
 from typing import Any
 
 import oddhand
@@ -29,8 +30,8 @@ ABANDONED_SECONDS = 15
 # Each holds the compiled code of a game. With one more, a paused job is ended and later starts again.
 MOST_PROCESSES = 3
 STARTING_SECONDS = 5
-# Until one has been timed: a review's seconds for each move, and a comparison's in all.
-FIRST_GUESSES = {"review": 0.02, "try_rules": 5.0}
+# Until one has been timed: a review's seconds for each move, a comparison's in all, and grading's a game.
+FIRST_GUESSES = {"review": 0.02, "try_rules": 5.0, "grade": 2.0, "bot_games": 3.0}
 # Work done for someone counts against their next job, and half as much after this long.
 HALF_LIFE_SECONDS = 600
 # A job is timed for this long before it is judged too slow. One that passes may take a few times its limit.
@@ -291,15 +292,18 @@ def _drained(works: list[_Work]) -> Iterator[_Work]:
 async def _reap(work: _Work) -> None:
     work.kill()
     process, work.process = work.process, None
-    if process:
-        await process.communicate(b"")
+    if process and process.stdin and process.stdout:
+        # Not `communicate`: it writes to the pipe, which uvloop refuses once the process has gone.
+        process.stdin.close()
+        await process.stdout.read()
+        await process.wait()
 
 
 def _too_long() -> Refusal:
     return Refusal("too_big", "This takes too long for the table. Use the command line.", kind="too_long")
 
 
-class _Reporter:
+class Reporter:
     def __init__(self) -> None:
         self.partial: Any = None
         self._last = 0.0
@@ -312,7 +316,7 @@ class _Reporter:
             self.partial, self._last = None, time.monotonic()
 
 
-def review(reporter: _Reporter, record: dict[str, Any]) -> dict[str, Any]:
+def review(reporter: Reporter, record: dict[str, Any]) -> dict[str, Any]:
     def so_far(partial: object) -> None:
         reporter.partial = partial
 
@@ -320,14 +324,20 @@ def review(reporter: _Reporter, record: dict[str, Any]) -> dict[str, Any]:
 
 
 def try_rules(
-    reporter: _Reporter, game: str, players: int, rules: dict[str, Any], baseline: dict[str, Any]
+    reporter: Reporter, game: str, players: int, rules: dict[str, Any], baseline: dict[str, Any]
 ) -> dict[str, Any]:
     from oddhand.lab import comparison
 
     return comparison.try_rules(game, players, rules, progress=reporter.progress, baseline=baseline)
 
 
-TASKS: dict[str, Callable[..., dict[str, Any]]] = {"review": review, "try_rules": try_rules}
+# By name, as module:function. The modules import this one, so they are loaded when the task is run.
+TASKS = {
+    "review": "oddhand.server.jobs:review",
+    "try_rules": "oddhand.server.jobs:try_rules",
+    "grade": "oddhand.server.grader:grade_games",
+    "bot_games": "oddhand.server.grader:grade_bot_games",
+}
 
 
 def _tell(**news: object) -> None:
@@ -344,7 +354,7 @@ def main() -> None:
     try:
         for path in sys.argv[1:]:
             games.load(path)
-        _tell(result=TASKS[order["task"]](_Reporter(), **order["arguments"]))
+        _tell(result=resolve_name(TASKS[order["task"]])(Reporter(), **order["arguments"]))
     except OddhandError as error:
         _tell(code="bad_rules", detail=str(error))
 

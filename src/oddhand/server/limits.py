@@ -40,6 +40,8 @@ class Limits:
     beat_seconds: float = 5
     host_seconds: float = 30
     idle_seconds: float = 60
+    bot_games: float = 24
+    niceness: float = 19
     pace: float = 1
     compile_ahead: float = 1
 
@@ -50,7 +52,7 @@ class Limits:
             variable = f"ODDHAND_{field.name.upper()}"
             if text := os.environ.get(variable):
                 values[field.name] = _number(
-                    variable, text, zero_allowed=field.name in ("pace", "compile_ahead")
+                    variable, text, zero_allowed=field.name in ("pace", "compile_ahead", "niceness")
                 )
         return cls(**values)
 

@@ -15,10 +15,11 @@ log = logging.getLogger("oddhand.server")
 # Every code, with its HTTP status.
 STATUSES = {
     **dict.fromkeys(["bad_message", "bad_rules", "bad_record", "bad_name", "bad_claim", "illegal_move"], 400),
+    "bad_link": 400,
     "bad_token": 401,
     **dict.fromkeys(["forbidden", "locked", "removed", "moved", "not_member", "not_host"], 403),
     **dict.fromkeys(["hints_off", "no_undo", "declined"], 403),
-    **dict.fromkeys(["no_table", "no_record", "no_job", "no_game", "not_found"], 404),
+    **dict.fromkeys(["no_table", "no_record", "no_job", "no_game", "no_position", "not_found"], 404),
     **dict.fromkeys(["table_full", "already_seated", "name_taken", "not_your_turn", "stale", "not_now"], 409),
     "cancelled": 409,
     "game_changed": 409,

@@ -37,6 +37,13 @@ class Database:
     async def read(self, query: str, *values: object) -> list[Any]:
         return await self._run(lambda: self._connection.execute(query, values).fetchall())
 
+    async def read_named(self, query: str, *values: object) -> list[dict[str, Any]]:
+        def rows() -> list[dict[str, Any]]:
+            cursor = self._connection.execute(query, values)
+            return [dict(zip(map(itemgetter(0), cursor.description), row, strict=True)) for row in cursor]
+
+        return await self._run(rows)
+
     async def write(self, statements: Sequence[Statement]) -> None:
         """Returns once all the statements are on disk, or raises with none of them made."""
         self._waiting += statements
@@ -101,6 +108,23 @@ MIGRATIONS = (
     CREATE TABLE charges (item TEXT PRIMARY KEY, person TEXT, address TEXT, bytes INTEGER) WITHOUT ROWID;
     CREATE INDEX charges_by_person ON charges (person, bytes);
     CREATE INDEX charges_by_address ON charges (address, bytes);
+    -- Moves that say nothing of their player: made by a bot for them, after a hint, or again after an undo.
+    CREATE TABLE aided (game TEXT, number INTEGER, PRIMARY KEY (game, number)) WITHOUT ROWID;
+    -- One seat's accuracy in a game, and its positions to practise. A level marks a game that bots played.
+    CREATE TABLE grades (
+        game TEXT, seat INTEGER, name TEXT NOT NULL, level TEXT, coach TEXT NOT NULL, result TEXT NOT NULL,
+        PRIMARY KEY (game, seat)
+    );
+    CREATE INDEX grades_by_level ON grades (name, level);
+    CREATE TABLE positions (
+        game TEXT, seat INTEGER, name TEXT NOT NULL, level TEXT, number INTEGER, cost REAL NOT NULL,
+        content TEXT NOT NULL, PRIMARY KEY (game, seat, number)
+    );
+    CREATE TABLE answers (
+        person TEXT, game TEXT, number INTEGER, tries INTEGER, misses INTEGER, step INTEGER, due REAL,
+        PRIMARY KEY (person, game, number)
+    ) WITHOUT ROWID;
+    CREATE INDEX answers_by_game ON answers (game);
     -- These two follow from a game's moves, and are made again if another version wrote them.
     CREATE TABLE reviews (game TEXT PRIMARY KEY, job TEXT NOT NULL, result TEXT NOT NULL);
     CREATE TABLE checkpoints (game TEXT, number INTEGER, start TEXT NOT NULL, PRIMARY KEY (game, number))
@@ -200,6 +224,15 @@ def explain(error: sqlite3.Error, path: object) -> str:
 
 LISTED = 200
 ALL_MOVES = 2**53
+# In place of an aided move's number, for a lesson.
+WHOLE_GAME = -1
+# The games of one name in which a person had a seat, newest first and without lessons.
+PLAYED = (
+    "SELECT game, seat, finished, summary FROM owners JOIN games ON id = game"
+    " WHERE person = ? AND seat IS NOT NULL AND json_extract(summary, '$.game') = ?"
+    f" AND NOT EXISTS (SELECT 1 FROM aided WHERE aided.game = id AND number = {WHOLE_GAME})"
+    " ORDER BY finished DESC"
+)
 
 
 def save_table(table: str, state: str) -> Statement:
@@ -225,6 +258,10 @@ def add_move(game: str, number: int, seat: int, move: str, decks: Sequence[Seque
     # A commit that reported a failure may have reached the disk all the same, so the row may be there.
     values = (game, number, seat, move, json.dumps(decks) if decks else None)
     return "INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?)", values
+
+
+def mark_aided(game: str, number: int) -> Statement:
+    return "INSERT OR IGNORE INTO aided VALUES (?, ?)", (game, number)
 
 
 def drop_moves(game: str, kept: int) -> list[Statement]:
@@ -261,14 +298,22 @@ def close_game(
 def reopen_game(game: str) -> list[Statement]:
     return [
         ("UPDATE games SET summary = NULL, finished = NULL WHERE id = ?", (game,)),
-        ("DELETE FROM owners WHERE game = ?", (game,)),
-        ("DELETE FROM reviews WHERE game = ?", (game,)),
+        *(
+            (f"DELETE FROM {name} WHERE game = ?", (game,))
+            for name in ("owners", "reviews", "grades", "positions", "answers")
+        ),
     ]
 
 
 def disown(game: str, person: str) -> list[Statement]:
     """Takes a game off one person's list, and deletes it if it is then on nobody's."""
+    theirs = "SELECT game, seat FROM owners WHERE person = ? AND game = ?"
     return [
+        *(
+            (f"DELETE FROM {name} WHERE (game, seat) IN ({theirs})", (person, game))
+            for name in ("grades", "positions")
+        ),
+        ("DELETE FROM answers WHERE person = ? AND game = ?", (person, game)),
         ("DELETE FROM owners WHERE person = ? AND game = ?", (person, game)),
         ("UPDATE charges SET person = NULL WHERE person = ? AND item = ?", (person, game)),
         *delete_game(game),
@@ -278,6 +323,7 @@ def disown(game: str, person: str) -> list[Statement]:
 def delete_game(game: str) -> list[Statement]:
     """Unless it is among someone's past games."""
     keys = {"games": "id", "moves": "game", "checkpoints": "game", "reviews": "game", "charges": "item"}
+    keys |= {"aided": "game"}
     unowned = "NOT EXISTS (SELECT 1 FROM owners WHERE game = ?)"
     return [(f"DELETE FROM {name} WHERE {key} = ? AND {unowned}", (game, game)) for name, key in keys.items()]
 
@@ -351,12 +397,12 @@ def no_table() -> Refusal:
     return Refusal("no_table", "There is no table at this link.")
 
 
-async def tables_of(database: Database, person: str) -> list[tuple[str, float]]:
+async def tables_of(database: Database, person: str, most: int = LISTED) -> list[tuple[str, float]]:
     return await database.read(
         "SELECT state, updated FROM memberships JOIN tables ON id = table_id"
         " WHERE person = ? ORDER BY updated DESC LIMIT ?",
         person,
-        LISTED,
+        most,
     )
 
 
@@ -386,6 +432,16 @@ async def record_of(database: Database, game: str) -> dict[str, Any]:
     record, _ = await opening(database, game)
     await add_moves(database, game, record, 0, ALL_MOVES)
     return record
+
+
+async def record_file(database: Database, past: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """A name for the file of a past game, and its record with the players' names."""
+    names = [
+        f"Bot {player['number']} ({player['bot']})" if player["name"] is None else player["name"]
+        for player in past["players"]
+    ]
+    file = f"{past['game']}-{time.strftime('%Y-%m-%d-%H%M', time.localtime(past['finished']))}.json"
+    return file, {**await record_of(database, past["id"]), "names": names}
 
 
 async def checkpoint(database: Database, game: str, moves: int) -> str | None:
@@ -422,12 +478,12 @@ async def same_game(database: Database, person: str, record: dict[str, Any]) -> 
     return None
 
 
-async def past_games(database: Database, person: str) -> list[dict[str, Any]]:
+async def past_games(database: Database, person: str, most: int = LISTED) -> list[dict[str, Any]]:
     rows = await database.read(
         "SELECT summary, seat FROM owners JOIN games ON id = game"
         " WHERE person = ? ORDER BY finished DESC LIMIT ?",
         person,
-        LISTED,
+        most,
     )
     return [_past(summary, seat) for summary, seat in rows]
 

@@ -5,9 +5,12 @@ import { asIs, h, redraw } from "./lib/dom.js";
 import { resume } from "./lib/place.js";
 import { preferredLanguage } from "./lib/settings.js";
 import { useCatalogue } from "./lib/words.js";
+import { showLink } from "./me/history.js";
 import { showClaim } from "./screens/claim.js";
 import { showHome } from "./screens/home.js";
+import { showMe } from "./screens/me.js";
 import { showPast } from "./screens/past.js";
+import { showPractice } from "./screens/practice.js";
 import { showReplay } from "./screens/replay.js";
 import { showTable } from "./screens/table.js";
 import { stayAtTable } from "./table/news.js";
@@ -25,6 +28,9 @@ const RETRY_MS = 2000;
 const ROUTES = [
   [/^$/, showHome],
   [/^past$/, showPast],
+  [/^me(?:\/([\w-]+))?$/, showMe],
+  [/^practice\/([\w-]+)$/, showPractice],
+  [/^link\/([\w-]+)$/, showLink],
   [/^t\/([\w-]+)(?:\/(watch|screen))?$/, showTable],
   [/^t\/([\w-]+)\/move\/([\w-]+)$/, showClaim],
   [/^r\/([\w-]+)(?:\/(review))?(?:\?(.*))?$/, showReplay],

@@ -37,6 +37,18 @@ def contrast(known: Angel, card: int, other: int, points: float) -> Sentence | N
     return keeps
 
 
+def kind_of_mistake(known: Angel, card: int, better: int) -> str:
+    if known.is_in(known.discarding):
+        name = "discard"
+    elif known.trick.size == 0:
+        name = "high_lead" if value_of(card) > value_of(better) else "low_lead"
+    elif known.takes_lead(card):
+        name = "wrong_winner" if known.takes_lead(better) else "needless_take"
+    else:
+        name = "missed_trick" if known.takes_lead(better) else "wrong_loser"
+    return f"angel.coach.mistake.{name}"
+
+
 def _threats(known: Angel, card: int) -> int:
     """How many unseen cards would beat it."""
     least = value_of(card) + (known.trick_tie == "first")

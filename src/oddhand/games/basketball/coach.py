@@ -37,6 +37,16 @@ def contrast(known: Basketball, move: int, other: int, points: float) -> Sentenc
     return ("basketball.coach.versus.later", {"points": round(points)}) if round(points) > 0 else None
 
 
+def kind_of_mistake(known: Basketball, move: int, better: int) -> str:
+    if DRAW in (move, better):
+        name = "missed_discard" if move == DRAW else "poor_discard"
+    elif (move >= FLIP) != (better >= FLIP):
+        name = "missed_draw" if move >= FLIP else "poor_draw"
+    else:
+        name = "wrong_flip" if move >= FLIP else "wrong_slot"
+    return f"basketball.coach.mistake.{name}"
+
+
 def _own(known: Basketball) -> int:
     return known.rank_counts(known.to_move, known.slots[known.to_move].seen_by(known.to_move))
 

@@ -32,6 +32,18 @@ def contrast(known: Mixture, move: int, other: int, points: float) -> Sentence |
     return ("mixture.coach.versus.standing", {}) if round(points) < 0 else None
 
 
+def kind_of_mistake(known: Mixture, move: int, better: int) -> str:
+    if known.phase == rules.SECOND:
+        name = "timid" if move == rules.PASS else "eager" if better == rules.PASS else "announcement"
+    elif known.phase != rules.BETTING:
+        name = "exchange"
+    elif rules.FOLD in (move, better):
+        name = "early_fold" if move == rules.FOLD else "late_fold"
+    else:
+        name = "big_bet" if move > better else "small_bet"
+    return f"mixture.coach.mistake.{name}"
+
+
 def _unseen_ranks(known: Mixture) -> list[int]:
     met = known.hands[known.to_move].cards | known.passed_cards[known.to_move]
     return [rank_of(card) for card in known.deck[: known.deck_size()] if not bits.has(met, card)]

@@ -21,10 +21,10 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from oddhand.server.addresses import Site, as_address, is_loopback
 from oddhand.server.refusals import Refusal
-from oddhand.server.routes import page, records, tables
+from oddhand.server.routes import me, page, records, tables
 from oddhand.server.routes.requests import IS_RELAYED, TUNNEL, Services
 
-ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES]
+ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *me.ROUTES]
 
 GC_STEP_SECONDS = 0.25
 GC_STEPS_BETWEEN_CHECKS = 20
@@ -42,6 +42,7 @@ def create_app(services: Services) -> Starlette:
             chore.cancel()
         services.runner.close()
         await services.jobs.close()
+        await services.grader.close()
 
     app = Starlette(
         routes=ROUTES,

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import time
 from collections.abc import Callable
 from itertools import islice
 from typing import Any, TypeVar
@@ -16,7 +15,7 @@ from oddhand.bots.guarded import offered
 from oddhand.core.files import parse_json
 from oddhand.games import settle
 from oddhand.names import safe_name
-from oddhand.server import storage
+from oddhand.server import belongings, storage
 from oddhand.server.identity import digest
 from oddhand.server.jobs import Job, job_id
 from oddhand.server.limits import UPLOAD_BYTES, VIEWS_PER_REQUEST
@@ -76,13 +75,8 @@ async def describe(request: Request) -> Response:
 
 
 async def download(request: Request) -> Response:
-    summary = await _past(request)
-    record = await storage.record_of(services_of(request).database, summary["id"])
-    names = [_name_in_file(player) for player in summary["players"]]
-    file = f"{summary['game']}-{time.strftime('%Y-%m-%d-%H%M', time.localtime(summary['finished']))}.json"
-    return JSONResponse(
-        {**record, "names": names}, headers={"Content-Disposition": f'attachment; filename="{file}"'}
-    )
+    file, record = await storage.record_file(services_of(request).database, await _past(request))
+    return JSONResponse(record, headers={"Content-Disposition": f'attachment; filename="{file}"'})
 
 
 async def views(request: Request) -> Response:
@@ -135,11 +129,7 @@ async def delete(request: Request) -> Response:
     services, person, game = services_of(request), requests.person(request), request.path_params["record"]
     if person not in await storage.owners_of(services.database, game):
         raise Refusal("no_record", "That is not among your past games.")
-    if table_id := await storage.table_of(services.database, game):
-        async with services.tables.deleting(table_id) as table:
-            await play.delete_past_game(table, game, person)
-    else:
-        await services.database.write(storage.disown(game, person))
+    await belongings.delete_past_game(services.database, services.tables, game, person)
     return JSONResponse({})
 
 
@@ -173,12 +163,8 @@ def _read_upload(data: bytes) -> tuple[Match, Json, list[Json]]:
     return match, game.record(), [_player_named(safe_name(name)).identity() for name in names]
 
 
-def _name_in_file(player: Json) -> str:
-    return f"Bot {player['number']} ({player['bot']})" if player["name"] is None else player["name"]
-
-
 def _player_named(name: str) -> Player:
-    """The reverse of `_name_in_file`."""
+    """The reverse of how `storage.record_file` names a player."""
     bot = re.fullmatch(r"Bot ([0-9]{1,2}) \((\w+)\)", name)
     return Player(bot=bot[2], number=int(bot[1])) if bot and bot[2] in offered() else Player(name=name)
 

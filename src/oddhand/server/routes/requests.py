@@ -10,7 +10,9 @@ from starlette.requests import HTTPConnection, Request
 from oddhand.games import Setting
 from oddhand.server.addresses import Site, as_address
 from oddhand.server.assets import AssetCache
+from oddhand.server.belongings import DeviceLinks
 from oddhand.server.bots import BotRunner
+from oddhand.server.grader import Grader
 from oddhand.server.identity import Sender, digest, is_token, person_of
 from oddhand.server.jobs import Jobs
 from oddhand.server.limits import MESSAGE_BYTES, Limits, RateLimiter
@@ -87,6 +89,8 @@ class Services:
         self.tables = Registry(self.database, self.site, self.limits, self.runner)
         self.assets = AssetCache()
         self.jobs = Jobs(self.limits)
+        self.grader = Grader(self.database, self.limits)
+        self.device_links = DeviceLinks()
         # Cookies ignore ports, so two servers on one computer need a name each.
         self.cookie_name = f"oddhand-{digest(str(self.database.path.resolve()))[:8]}"
         self.replaying = {is_long: asyncio.Lock() for is_long in (False, True)}

@@ -154,7 +154,7 @@ class Match:
             self.checkpoints[self.number] = self._unripe.pop(0)[1].model_dump_json()
         if self.number - self._last_checkpoint >= MOVES_BETWEEN_CHECKPOINTS:
             checkpoint = Checkpoint(
-                code=_code_of(self.game.spec),
+                code=code_of(self.game.spec),
                 lasting=self._history.lasting,
                 decks=[list(deck) for deck in self.game.decks[-self.game.state.shuffles_in_deal :]],
                 moves=self.number,
@@ -167,7 +167,7 @@ class Match:
 
 
 @cache
-def _code_of(spec: GameSpec) -> str:
+def code_of(spec: GameSpec) -> str:
     sources = [version("oddhand")]
     for kind in spec.state.__mro__:
         with suppress(TypeError, OSError):
@@ -197,7 +197,7 @@ async def tail_of(database: Database, game: str, first: int, last: int) -> Tail:
     record, finished = await storage.opening(database, game)
     text = await storage.checkpoint(database, game, first)
     start = None
-    if text and json.loads(text)["code"] == _code_of(find(record["game"])):
+    if text and json.loads(text)["code"] == code_of(find(record["game"])):
         start = Checkpoint.model_validate_json(text)
         # An uploaded game is all in its opening.
         record["moves"] = record["moves"][start.moves :]

@@ -62,15 +62,36 @@ def remove(table: Table, host: Member, member_id: str) -> None:
     guest = find(state.members, member_id)
     if guest is host:
         raise Refusal("bad_message", "The host leaves with `leave`.")
-    if (current := state.running) and (index := current.seat_of(guest)) is not None:
-        # The seat keeps its name, because the moves made so far are the guest's.
+    _drop(state, guest)
+    state.announce("removed", guest)
+    table.dismiss(guest.person, Refusal("removed", "The host has removed you from the table."))
+
+
+def forget(table: Table, person: str) -> None:
+    """Takes someone away with their name, their chat and their row in the tally."""
+    state = table.state
+    if not (member := state.known_as(person)):
+        return
+    leave(table, member)
+    for player in state.mentions(member):
+        player.name = ""
+    state.tally = [row for row in state.tally if row.member != member.id]
+    state.chat = [line for line in state.chat if line.member != member.id]
+    state.notices = [notice for notice in state.notices if notice.member != member.id]
+    _drop(state, member)
+    for connection in table.connections:
+        connection.last_chat_line = None
+    table.dismiss(person, Refusal("no_table", "You have deleted your history, and your place here with it."))
+
+
+def _drop(state: TableState, member: Member) -> None:
+    if (current := state.running) and (index := current.seat_of(member)) is not None:
+        # The seat keeps its name, because the moves made so far are the member's.
         seat = current.seats[index]
         seat.number = 1 + max(other.number or 0 for other in current.seats)
         seat.member, seat.bot, seat.stand_in = None, DEFAULT_LEVEL, False
-    state.members.remove(guest)
-    state.announce("removed", guest)
+    state.members.remove(member)
     fit(state)
-    table.dismiss(guest.person, Refusal("removed", "The host has removed you from the table."))
 
 
 def chat(state: TableState, member: Member, message: messages.Chat) -> None:
@@ -174,6 +195,17 @@ def answer_seat_request(table: Table, approver: Member, message: messages.Answer
     table.republish()
 
 
+def hand_over(table: Table, person: str, heir: str) -> None:
+    """For two browsers that become one person. Where both are members, the first leaves."""
+    if not (member := table.state.known_as(person)):
+        return
+    if table.state.known_as(heir):
+        leave(table, member)
+    else:
+        member.person, member.claim = heir, None
+    table.dismiss(person, Refusal("moved", "This browser has been linked to another. Open the table again."))
+
+
 def _check_seat_can_move(state: TableState, member: Member, person: str) -> None:
     earlier = state.known_as(person)
     if earlier is member or (earlier and state.is_playing(earlier)):
@@ -262,7 +294,8 @@ def sit(state: TableState, member: Member, message: messages.Sit) -> None:
 
 def fit(state: TableState) -> None:
     """Seats the members who want to play, as far as the game has room. People come before bots."""
-    room = GAMES[state.next.game].max_players
+    # Someone can be taken from a table whose game is no longer installed.
+    room = GAMES[state.next.game].max_players if state.next.game in GAMES else len(state.next.lineup)
     willing = {member.id: member for member in state.active if member.plays}
     lineup = [player for player in state.next.lineup if player.bot or player.member in willing]
     seated = {player.member for player in lineup}

@@ -46,16 +46,20 @@ def opened(state: TableState, match: Match, sender: Sender) -> list[Statement]:
     return [
         storage.open_game(state.game.id, match.game.record(), state.id),
         storage.charge(state.game.id, sender, storage.game_bytes(0)),
+        *([] if state.game.guide_seed is None else [storage.mark_aided(state.game.id, storage.WHOLE_GAME)]),
     ]
 
 
 def delete_table(table: Table, person: str) -> None:
-    """With its unfinished game. Finished ones stay among the past games."""
-    state = table.state
-    if [member.person for member in state.active] != [person]:
+    if [member.person for member in table.state.active] != [person]:
         raise Refusal("not_host", "A table can be deleted only by the last person at it.")
-    if state.running:
-        table.write(*storage.delete_game(state.running.id))
+    close_table(table)
+
+
+def close_table(table: Table) -> None:
+    """Deletes it with its unfinished game. Finished ones stay among the past games."""
+    if current := table.state.running:
+        table.write(*storage.delete_game(current.id))
     table.delete()
 
 
@@ -75,6 +79,8 @@ def make_move(table: Table, move: str) -> None:
     current, match = table.in_play()
     played = match.play(move)
     table.write(storage.add_move(current.id, *played))
+    if current.seats[played.seat].stand_in:
+        table.write(storage.mark_aided(current.id, played.number))
     if match.checkpoints:
         table.write(storage.add_checkpoints(current.id, match.take_checkpoints(), None))
     if match.number % MOVES_BETWEEN_CHARGES == 0:
@@ -98,6 +104,7 @@ def make_late_move(table: Table, move: str) -> None:
         late = people.find(table.state.members, current.seats[match.mover].member or "")
         table.state.announce("timed_out", late)
     current.timed_out = [*current.timed_out, match.number][-TIMEOUTS_KEPT:]
+    table.write(storage.mark_aided(current.id, match.number))
     make_move(table, move)
 
 
@@ -164,6 +171,7 @@ def use_hint(table: Table, member: Member, message: messages.Hint) -> View:
     if not hints_allowed(table.state, current):
         raise Refusal("hints_off", "The host has not allowed hints.")
     current.seats[seat].hints += 1
+    table.write(storage.mark_aided(current.id, match.number))
     return match.game.view(seat)
 
 
@@ -196,6 +204,7 @@ async def undo(table: Table, member: Member, message: messages.Undo) -> None:
     current.timed_out = [number for number in current.timed_out if number < table.match.number]
     current.reading, current.seats[seat].skipping = None, False
     table.write(*storage.drop_moves(current.id, table.match.number))
+    table.write(storage.mark_aided(current.id, table.match.number))
 
 
 def skip(table: Table, member: Member, message: messages.Skip) -> None:

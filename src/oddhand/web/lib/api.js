@@ -84,6 +84,16 @@ async function confirmToken() {
   return token;
 }
 
+/**
+ * Makes this browser another person, in its cookie too.
+ * @param {string} token
+ */
+export function useToken(token) {
+  forgetToken();
+  remember("token", token);
+  return myToken();
+}
+
 export function forgetToken() {
   confirmedToken = null;
   remember("token", null);
@@ -115,7 +125,7 @@ export async function runJob(path, { json, signal, kept, onProgress }) {
  * @param {number} milliseconds
  * @param {AbortSignal} signal ends it early
  */
-function pause(milliseconds, signal) {
+export function pause(milliseconds, signal) {
   return new Promise((resolve) => {
     setTimeout(resolve, milliseconds);
     signal.addEventListener("abort", resolve, { once: true });

@@ -172,7 +172,7 @@ function houseOf({ game, players, rules }) {
  * @param {string} name
  * @param {Blob} content
  */
-function saveFile(name, content) {
+export function saveFile(name, content) {
   const href = URL.createObjectURL(content);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

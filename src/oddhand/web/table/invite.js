@@ -122,7 +122,7 @@ export function qrCode(source, shared) {
  * @param {string} qr
  * @param {boolean} shared whether another device can open it
  */
-function link(url, qr, shared) {
+export function link(url, qr, shared) {
   const text = h("input", {
     class: "input",
     readonly: true,

@@ -18,6 +18,7 @@ import { openPreferences } from "./preferences.js";
 export function page(kind, content, actions) {
   const logo = h("img", { src: "static/icon.svg", alt: "", width: 30, height: 30 });
   const usual = [
+    button(t("me.title"), "#/me", { icon: "chart", kind: "quiet collapsing" }),
     button(t("page.past"), "#/past", { icon: "clock", kind: "quiet collapsing" }),
     button(t("page.settings"), openPreferences, { icon: "sliders", kind: "quiet collapsing" }),
   ];
@@ -56,7 +57,7 @@ export function messagePage(title, ...content) {
 /**
  * A table of figures. Each row starts with its name.
  * @param {string[]} heads
- * @param {(string | number)[][]} rows
+ * @param {(string | number | Node)[][]} rows
  */
 export function figures(heads, rows) {
   const top = heads.map((head) => h("th", { scope: "col" }, head));
