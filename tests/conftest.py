@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 
 import pytest
 
@@ -7,15 +8,25 @@ from oddhand import words
 from oddhand.games import GAMES
 
 
-def pytest_configure():
+def pytest_configure(config):
     """Under `nohup` or in the background these are ignored, and so would be by the programs that tests stop.
 
     A handler that does nothing serves as well, and is not inherited.
     """
     _speak_english()
+    _keep_bytecode(config)
     for name in ("SIGINT", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
+
+
+def _keep_bytecode(config):
+    """Where Python may write none, as in many containers, each program that a test starts would parse numba,
+    scipy and the rest afresh. It goes in pytest's own cache instead."""
+    if os.environ.get("PYTHONDONTWRITEBYTECODE") and hasattr(config, "cache"):
+        del os.environ["PYTHONDONTWRITEBYTECODE"]
+        sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = str(config.cache.mkdir("bytecode"))
+        sys.dont_write_bytecode = False
 
 
 def _speak_english():

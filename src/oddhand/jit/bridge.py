@@ -3,18 +3,32 @@
 This uses numba's typing and lowering internals, which is why numba is held to one minor version.
 """
 
+import gc
 import inspect
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils, codegen, compiler, errors, imputils, types, typing
+from numba.core import (
+    caching,
+    cgutils,
+    codegen,
+    compiler,
+    compiler_machinery,
+    errors,
+    imputils,
+    types,
+    typing,
+)
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import (
     AbstractTemplate,
     AttributeTemplate,
@@ -40,11 +54,11 @@ def dispatcher_for(kernel: Callable[..., Any], cache_folder: Path | None) -> Any
     options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "nogil": True}
     dispatcher = numba.njit(pipeline_class=_KernelCompiler, **options)(kernel)
     if cache_folder:
-        # numba reads this setting when caching is switched on, and keeps the folder with the function.
+        # numba reads this setting when a cache is made, and keeps the folder with the function.
         config: Any = numba.config
         usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder)
         try:
-            dispatcher.enable_caching()
+            dispatcher._cache = _Cache(kernel)
         finally:
             config.CACHE_DIR = usual
     return dispatcher
@@ -52,13 +66,32 @@ def dispatcher_for(kernel: Callable[..., Any], cache_folder: Path | None) -> Any
 
 def compile_for(dispatcher: Any, args: tuple[Any, ...]) -> None:
     signature = tuple(dispatcher.typeof_pyval(arg) for arg in args)
-    _teach_callees(dispatcher.py_func)
     try:
-        dispatcher.compile(signature)
+        with _rarely_collecting():
+            dispatcher.compile(signature)
     except OSError:
         # On a full disk the code is compiled all the same, and only not kept.
         if signature not in dispatcher.overloads:
             raise
+
+
+@contextmanager
+def _rarely_collecting() -> Iterator[None]:
+    """Compiling makes millions of objects, and collecting as often as usual takes a fifth of its time."""
+    with global_compiler_lock:
+        usual = gc.get_threshold()
+        gc.set_threshold(200_000)
+        try:
+            yield
+        finally:
+            gc.set_threshold(*usual)
+
+
+class _Cache(caching.FunctionCache):
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        """numba would first import all that it can compile, and much of scipy. Loading needs none of it."""
+        rtsys.initialize(target_context)
+        return self._load_overload(signature, target_context)
 
 
 # numba optimises every function, and makes machine code of it, alone and again within each of its callers.
@@ -78,10 +111,38 @@ class _Kernel(codegen.JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage.name == "linkonce_odr":
                 function.linkage = "internal"
-        super()._optimize_final_module()
+        # numba's first round of passes is for reference counts, and there are none.
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
 
 
-class _KernelCompiler(compiler.Compiler):
+class _Compiler(compiler.Compiler):
+    """Without the passes that serve array expressions, inlining and numba's own annotations."""
+
+    _LEFT_OUT = (
+        "WithLifting",
+        "InlineInlinables",
+        "FindLiterallyCalls",
+        "LiteralPropagationSubPipelinePass",
+        "InlineOverloads",
+        "NopythonRewrites",
+        "DumpParforDiagnostics",
+    )
+
+    def define_pipelines(self) -> list[Any]:
+        (usual,), pipeline = super().define_pipelines(), compiler_machinery.PassManager("nopython")
+        pipeline.passes += [step for step in usual.passes if step[0].__name__ not in self._LEFT_OUT]
+        pipeline.finalize()
+        return [pipeline]
+
+    def compile_extra(self, function: Any) -> Any:
+        _teach_callees(function)
+        self.state.typingctx.refresh()
+        cpu_target.target_context.refresh()
+        return super().compile_extra(function)
+
+
+class _KernelCompiler(_Compiler):
     def __init__(self, typing_context: Any, target_context: Any, library: Any, *rest: Any) -> None:
         library = _Kernel(target_context.codegen(), "kernel")
         library.enable_object_caching()
@@ -113,7 +174,6 @@ def _compile(function: Any, args: tuple[Any, ...]) -> Any:
 def _compile_anew(function: Any, args: tuple[Any, ...]) -> Any:
     parameters = zip(function.__code__.co_varnames, args, strict=False)
     ready = rewritten(function, {name: kind for name, arg in parameters if (kind := _class_of(arg))})
-    _teach_callees(ready)
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.error_model = False, "numpy"
@@ -122,7 +182,7 @@ def _compile_anew(function: Any, args: tuple[Any, ...]) -> Any:
     flags.forceinline = is_method and function.__name__ not in _NOT_INLINED
     target = cpu_target.target_context
     library = _Callee(target.codegen(), function.__qualname__)
-    return compiler.compile_extra(cpu_target.typing_context, target, ready, args, None, flags, {}, library)
+    return _Compiler(cpu_target.typing_context, target, library, args, None, flags, {}).compile_extra(ready)
 
 
 # These hold a game's whole rules. LLVM inlines them anyway where a kernel calls them from one place.
@@ -371,3 +431,7 @@ _numbas_naming = types.Record.mangling_args.fget
 types.Record.mangling_args = property(
     lambda record: (record.dtype.names[-1], ()) if _class_of(record) else _numbas_naming(record)
 )
+
+# numba works these out afresh at each use, and a position has some hundreds of cells.
+types.Record.dtype = property(cache(types.Record.dtype.fget))
+types.Record.__repr__ = cache(types.Record.__repr__)

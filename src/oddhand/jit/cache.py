@@ -133,9 +133,10 @@ def is_to_compile(value: object) -> bool:
 def _is_plain_python(module: str) -> bool:
     """By its file, since an author's own module may share a name with one of Python's."""
     root = module.partition(".")[0]
+    if root not in _KNOWN_TO_NUMBA:
+        return True
     file = getattr(sys.modules.get(root), "__file__", None)
-    is_pythons = root in ("numpy", "numba") or not file or Path(os.__file__).parent in Path(file).parents
-    return not (root in _KNOWN_TO_NUMBA and is_pythons)
+    return not (root in ("numpy", "numba") or not file or Path(os.__file__).parent in Path(file).parents)
 
 
 def _text_of(value: object) -> str:
