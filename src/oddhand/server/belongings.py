@@ -13,6 +13,7 @@ from typing import Any
 
 from oddhand.bots.grading import Tally
 from oddhand.server import storage
+from oddhand.server.challenges import store
 from oddhand.server.identity import digest, new_token
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database, Statement
@@ -26,6 +27,7 @@ Json = dict[str, Any]
 EXPORTS: dict[str, str | None] = {
     "owners": None,
     "memberships": None,
+    "tries": None,
     "charges": "SELECT item, bytes FROM charges WHERE person = ?",
     "answers": "SELECT game, number, tries, misses, due FROM answers WHERE person = ?",
 }
@@ -89,7 +91,7 @@ async def delete_all(database: Database, registry: Registry, person: str) -> Non
     """Games and tables that others share stay theirs, without this person's name or chat."""
     for table_id in await _tables_of(database, person):
         async with registry.deleting(table_id) as table:
-            if any(member.person != person for member in table.state.active):
+            if any(member.person != person for member in table.state.with_devices):
                 people.forget(table, person)
             else:
                 play.close_table(table)
@@ -103,6 +105,7 @@ async def delete_all(database: Database, registry: Registry, person: str) -> Non
     statements += [
         (f"DELETE FROM {name} WHERE person = ?", (person,)) for name in await personal_tables(database)
     ]
+    statements += await store.delete_deserted(database, person)
     await database.write(statements)
 
 
@@ -121,6 +124,7 @@ async def archive(database: Database, person: str) -> bytes:
             if member := state.known_as(person):
                 chat = [{"text": line.text, "at": line.at} for line in state.chat if line.member == member.id]
                 history["tables"].append({**state.summary(updated), "name": member.name, "chat": chat})
+        history["tries"] = await store.export(database, person)
         for table, query in EXPORTS.items():
             if query:
                 history[table] = await database.read_named(query, person)

@@ -108,6 +108,10 @@ class BotRunner:
             self._hints_waiting -= 1
         yield advice, False
 
+    async def until_loaded(self, game: str) -> None:
+        while not await self._is_loaded(game):
+            await asyncio.sleep(0.25)
+
     def close(self) -> None:
         for threads in (self._searching, self._coaching, self._quick):
             threads.shutdown(wait=False, cancel_futures=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 
 from oddhand.core.errors import OddhandError
 
+CHALLENGE_MOVES = 5000
 CHAT_LENGTH = 300
 CHAT_LINES = 50
 MESSAGE_BYTES = 8 * 1024

@@ -129,6 +129,17 @@ MIGRATIONS = (
     CREATE TABLE reviews (game TEXT PRIMARY KEY, job TEXT NOT NULL, result TEXT NOT NULL);
     CREATE TABLE checkpoints (game TEXT, number INTEGER, start TEXT NOT NULL, PRIMARY KEY (game, number))
         WITHOUT ROWID;
+    -- A daily deal is a challenge with a day. A try with no person is the expert's.
+    CREATE TABLE challenges (id TEXT PRIMARY KEY, game TEXT, day TEXT, source TEXT, terms TEXT NOT NULL);
+    CREATE UNIQUE INDEX challenges_by_day ON challenges (game, day);
+    CREATE TABLE tries (
+        game TEXT PRIMARY KEY, challenge TEXT NOT NULL, person TEXT, name TEXT NOT NULL, table_id TEXT,
+        eligible INTEGER NOT NULL, started REAL NOT NULL, result TEXT, moves TEXT
+    );
+    CREATE INDEX tries_by_challenge ON tries (challenge, person);
+    CREATE INDEX tries_by_person ON tries (person);
+    CREATE TABLE replies (challenge TEXT, line TEXT, move TEXT NOT NULL, PRIMARY KEY (challenge, line))
+        WITHOUT ROWID;
     """,
 )
 

@@ -6,6 +6,8 @@ import { resume } from "./lib/place.js";
 import { preferredLanguage } from "./lib/settings.js";
 import { useCatalogue } from "./lib/words.js";
 import { showLink } from "./me/history.js";
+import { showChallenge } from "./screens/challenge.js";
+import { showChallenges } from "./screens/challenges.js";
 import { showClaim } from "./screens/claim.js";
 import { showHome } from "./screens/home.js";
 import { showMe } from "./screens/me.js";
@@ -31,6 +33,8 @@ const ROUTES = [
   [/^me(?:\/([\w-]+))?$/, showMe],
   [/^practice\/([\w-]+)$/, showPractice],
   [/^link\/([\w-]+)$/, showLink],
+  [/^daily$/, showChallenges],
+  [/^(c|daily)\/([\w-]+)$/, showChallenge],
   [/^t\/([\w-]+)(?:\/(watch|screen))?$/, showTable],
   [/^t\/([\w-]+)\/move\/([\w-]+)$/, showClaim],
   [/^r\/([\w-]+)(?:\/(review))?(?:\?(.*))?$/, showReplay],

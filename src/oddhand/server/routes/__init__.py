@@ -21,10 +21,10 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from oddhand.server.addresses import Site, as_address, is_loopback
 from oddhand.server.refusals import Refusal
-from oddhand.server.routes import me, page, records, tables
+from oddhand.server.routes import challenges, me, page, records, tables
 from oddhand.server.routes.requests import IS_RELAYED, TUNNEL, Services
 
-ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *me.ROUTES]
+ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *me.ROUTES, *challenges.ROUTES]
 
 GC_STEP_SECONDS = 0.25
 GC_STEPS_BETWEEN_CHECKS = 20

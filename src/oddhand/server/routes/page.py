@@ -127,6 +127,11 @@ async def write_rules(request: Request) -> Response:
     return Response(text, media_type="application/toml")
 
 
+async def cards_to_take(request: Request) -> Response:
+    wanted = messages.parse(messages.HOUSE_RULES, await requests.body(request))
+    return JSONResponse({"decks": setup.decks_for(setup.chosen(wanted.game, wanted.players, wanted.rules))})
+
+
 async def try_rules(request: Request) -> Response:
     wanted = messages.parse(messages.TRIAL, await requests.body(request))
     setting = setup.chosen(wanted.game, wanted.players, wanted.rules)
@@ -159,6 +164,7 @@ ROUTES = [
     Route("/api/session", session, methods=["POST"]),
     Route("/api/rules/read", read_rules, methods=["POST"]),
     Route("/api/rules/write", write_rules, methods=["POST"]),
+    Route("/api/rules/cards", cards_to_take, methods=["POST"]),
     Route("/api/rules/try", try_rules, methods=["POST"]),
     Route("/api/jobs/{job}", job, methods=["GET", "DELETE"]),
 ]

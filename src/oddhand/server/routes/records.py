@@ -16,6 +16,7 @@ from oddhand.core.files import parse_json
 from oddhand.games import settle
 from oddhand.names import safe_name
 from oddhand.server import belongings, storage
+from oddhand.server.challenges.store import challenge_of, check_may_see
 from oddhand.server.identity import digest
 from oddhand.server.jobs import Job, job_id
 from oddhand.server.limits import UPLOAD_BYTES, VIEWS_PER_REQUEST
@@ -71,6 +72,8 @@ async def describe(request: Request) -> Response:
     record, _ = await storage.opening(services_of(request).database, summary["id"])
     with stored_game(summary["game"]):
         changed = setup.changed_rules(settle(record["game"], record["players"], record["rules"]))
+    if challenge := await challenge_of(services_of(request).database, summary["id"]):
+        summary["challenge"] = challenge
     return JSONResponse({**summary, "rules": record["rules"], "changed": changed})
 
 
@@ -136,7 +139,10 @@ async def delete(request: Request) -> Response:
 async def _past(request: Request) -> Json:
     requests.rate_limit(request)
     database, game = services_of(request).database, request.path_params["record"]
-    return await storage.past_game(database, game, requests.person_if_any(request))
+    person = requests.person_if_any(request)
+    past = await storage.past_game(database, game, person)
+    await check_may_see(database, game, person)
+    return past
 
 
 async def _off_the_loop(request: Request, work: Callable[[], T], is_long: bool) -> T:

@@ -12,6 +12,7 @@ from oddhand.server.addresses import Site, as_address
 from oddhand.server.assets import AssetCache
 from oddhand.server.belongings import DeviceLinks
 from oddhand.server.bots import BotRunner
+from oddhand.server.challenges.playing import Expert
 from oddhand.server.grader import Grader
 from oddhand.server.identity import Sender, digest, is_token, person_of
 from oddhand.server.jobs import Jobs
@@ -87,6 +88,9 @@ class Services:
     def __post_init__(self) -> None:
         self.runner = BotRunner(self.limits)
         self.tables = Registry(self.database, self.site, self.limits, self.runner)
+        self.expert = Expert(self.database, self.runner, self.limits)
+        # Held from looking for a challenge, a try or a name until it is stored.
+        self.challenging = asyncio.Lock()
         self.assets = AssetCache()
         self.jobs = Jobs(self.limits)
         self.grader = Grader(self.database, self.limits)

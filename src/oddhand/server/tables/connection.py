@@ -12,6 +12,7 @@ from oddhand.server.limits import UNSENT_BYTES
 from oddhand.server.refusals import Refusal
 
 if TYPE_CHECKING:
+    from oddhand.server.tables.sharing import Uncovered
     from oddhand.server.tables.snapshots import Shown
 
 
@@ -90,6 +91,7 @@ class Connection:
         # The member whose seat this browser has asked for, and when it asked.
         self.asks_for: str | None = None
         self.asked_at = 0.0
+        self.uncovered: Uncovered | None = None
         self.last_chat_line: int | None = None
         self.wants_sentences = False
         self.wants_changes = False

@@ -13,8 +13,16 @@ from oddhand.server.tables.connection import Connection, encode
 from oddhand.server.tables.state import Member
 from oddhand.server.tables.table import Table
 
+# Anything else would let someone in on a try, or change its terms. Giving up is deleting the table.
+IN_A_CHALLENGE = (
+    *(messages.Move, messages.GoOn, messages.Hint, messages.Undo, messages.Skip),
+    *(messages.Beat, messages.Sync, messages.Pause, messages.ChangeSettings),
+)
+
 
 async def arrive(table: Table, connection: Connection, claim: str | None) -> None:
+    if table.state.challenge and not table.member_at(connection):
+        raise Refusal("private", "This table is someone's try at a challenge, and cannot be watched.")
     failed_claim = None
     if claim is not None and connection.person:
         try:
@@ -44,10 +52,12 @@ async def depart(table: Table, connection: Connection) -> None:
 
 
 async def handle(table: Table, connection: Connection, message: messages.Message, runner: BotRunner) -> None:
+    if table.state.challenge and not isinstance(message, IN_A_CHALLENGE):
+        raise Refusal("not_now", "That cannot be done in a challenge.")
     match message:
         case messages.Move():
             async with table.change(in_play=True):
-                play.move(table, _sender(table, connection, message), message)
+                play.move(table, play.holder(table, connection, _sender(table, connection, message)), message)
         case messages.GoOn():
             async with table.change(in_play=True):
                 play.go_on(table, _sender(table, connection, message), message)
@@ -58,6 +68,10 @@ async def handle(table: Table, connection: Connection, message: messages.Message
         case messages.Sync():
             async with table.lock:
                 connection.last_chat_line = connection.shown = None
+                table.show([connection])
+        case messages.Uncover():
+            async with table.lock:
+                play.uncover(table, connection, _sender(table, connection, message), message)
                 table.show([connection])
         case messages.Join():
             async with table.change():
@@ -74,7 +88,8 @@ async def handle(table: Table, connection: Connection, message: messages.Message
             await _transfer(table, connection, message)
         case messages.Hint():
             async with table.change():
-                view = play.use_hint(table, _sender(table, connection, message), message)
+                holder = play.holder(table, connection, _sender(table, connection, message))
+                view = play.use_hint(table, holder, message)
             connection.work_on(_send_hints(table, connection, message, view, runner))
             return
         case _:
@@ -94,6 +109,10 @@ async def _apply(table: Table, member: Member, message: messages.Message) -> Non
             play.stand_in(table, member, message)
         case messages.Sit():
             people.sit(state, member, message)
+        case messages.AddPlayer():
+            people.add_player(table, member, message)
+        case messages.DropPlayer():
+            people.drop_player(table, member, message.member)
         case messages.Leave():
             people.leave(table, member)
         case messages.Chat():
@@ -137,11 +156,16 @@ async def _send_hints(
     def is_wanted() -> bool:
         return match is not None and table.match is match and match.number == message.number
 
+    uncovered = connection.uncovered
     try:
         async for advice, refining in runner.hints(view, is_wanted):
+            # Advice names cards, and the device may have been passed on meanwhile.
+            if connection.uncovered is not uncovered:
+                break
             connection.send(encode({**position, "advice": advice, "refining": refining}))
             connection.acknowledge(unanswered)
             unanswered = None
+        connection.acknowledge(unanswered)
     except Exception as error:
         connection.refuse(as_refusal(error), unanswered)
 

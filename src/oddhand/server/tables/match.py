@@ -211,8 +211,11 @@ async def tail_of(database: Database, game: str, first: int, last: int) -> Tail:
     return Tail(record, start, finished)
 
 
-async def load(database: Database, game: str, seed: int | None, moves: int = storage.ALL_MOVES) -> Match:
-    tail = await tail_of(database, game, moves, moves)
+async def load(
+    database: Database, game: str, seed: int | None, moves: int = storage.ALL_MOVES, *, whole: bool = False
+) -> Match:
+    """A `whole` one is replayed from its first move, and not from a checkpoint."""
+    tail = await tail_of(database, game, 0 if whole else moves, moves)
     match = await asyncio.to_thread(replayed, tail, seed)
     await keep_checkpoints(database, game, match, tail)
     return match

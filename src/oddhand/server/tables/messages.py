@@ -95,6 +95,22 @@ class Sit(FromMember):
     member: str | None = None
 
 
+class AddPlayer(FromMember):
+    type: Literal["add_player"]
+    name: str
+
+
+class DropPlayer(FromMember):
+    type: Literal["drop_player"]
+    member: str
+
+
+class Uncover(FromMember):
+    type: Literal["uncover"]
+    game: str
+    seat: Count | None
+
+
 class Leave(FromMember):
     type: Literal["leave"]
 
@@ -212,11 +228,12 @@ class PassHosting(FromHost):
 
 
 _Presence = Hello | Beat | Sync | Join | Sit | Leave | Chat | Transfer | AskSeat | AnswerSeat | ToLobby
+_Sharing = AddPlayer | DropPlayer | Uncover
 _Play = Move | GoOn | Hint | Undo | Skip | StandIn
 _Hosting = Setup | Lineup | ChangeSettings | Start | Pause | End | Remove | PassHosting | TakeOver
 
 SOCKET_MESSAGE: TypeAdapter[Message] = TypeAdapter(
-    Annotated[_Presence | _Play | _Hosting, Field(discriminator="type")]
+    Annotated[_Presence | _Sharing | _Play | _Hosting, Field(discriminator="type")]
 )
 NEW_TABLE = TypeAdapter(NewTable)
 HOUSE_RULES = TypeAdapter(HouseRules)

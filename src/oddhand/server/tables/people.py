@@ -11,6 +11,7 @@ from oddhand.server.limits import CHAT_LENGTH, CHAT_LINES
 from oddhand.server.refusals import Refusal
 from oddhand.server.tables import messages
 from oddhand.server.tables.connection import Connection
+from oddhand.server.tables.sharing import seats_at
 from oddhand.server.tables.snapshots import join_refusal
 from oddhand.server.tables.state import ChatLine, Member, Player, Standing, TableState
 from oddhand.server.tables.table import Table
@@ -27,12 +28,7 @@ def join(table: Table, connection: Connection, message: messages.Join) -> None:
     name, member = checked_name(message.name), state.known_as(person)
     _check_name_is_free(state, name, member)
     if member is None:
-        if len(state.members) >= table.limits.members:
-            state.members.remove(next(other for other in state.members if not state.has_place(other)))
-        member = Member(id=new_id(6), name=name, person=person)
-        state.members.append(member)
-        if state.running:
-            state.running.latecomers.append(member.id)
+        _admit(table, member := Member(id=new_id(6), name=name, person=person))
     if member.left:
         _come_back(state, member)
     if message.plays is not None:
@@ -45,15 +41,45 @@ def join(table: Table, connection: Connection, message: messages.Join) -> None:
     connection.asks_for = None
 
 
+def add_player(table: Table, owner: Member, message: messages.AddPlayer) -> None:
+    """Someone who plays on the owner's device."""
+    state, name = table.state, checked_name(message.name)
+    code = join_refusal(state, None, table.limits.members, by_host=owner.id == state.host)
+    if code:
+        raise Refusal(code, "This table takes no more people.")
+    _check_name_is_free(state, name)
+    member_id = new_id(6)
+    _admit(table, member := Member(id=member_id, name=name, person=f"beside {member_id}", beside=owner.id))
+    _collect_tally(state, member)
+    fit(state)
+
+
+def drop_player(table: Table, owner: Member, member_id: str) -> None:
+    if find(table.state.members, member_id).beside != owner.id:
+        raise Refusal("not_host", "Only the host can remove someone who plays on another device.")
+    remove(table, owner, member_id)
+
+
+def _admit(table: Table, member: Member) -> None:
+    state = table.state
+    if len(state.members) >= table.limits.members:
+        for gone in state.party(next(other for other in state.members if not state.has_place(other))):
+            state.members.remove(gone)
+    state.members.append(member)
+    if state.running:
+        state.running.latecomers.append(member.id)
+
+
 def leave(table: Table, member: Member) -> None:
     state = table.state
-    member.left, member.claim = True, None
+    for each in state.party(member):
+        each.left, each.claim = True, None
     set_stand_in(state, member, on=True)
     if state.game and member.id in state.game.at_result:
         state.game.at_result.remove(member.id)
     if member.id == state.host and state.active:
         looking, present = table.presence.looking(state), table.presence.present(state)
-        _make_host(state, max(state.active, key=lambda other: (other.id in looking, other.id in present)))
+        _make_host(state, max(state.with_devices, key=lambda one: (one.id in looking, one.id in present)))
     fit(state)
 
 
@@ -62,8 +88,9 @@ def remove(table: Table, host: Member, member_id: str) -> None:
     guest = find(state.members, member_id)
     if guest is host:
         raise Refusal("bad_message", "The host leaves with `leave`.")
-    _drop(state, guest)
-    state.announce("removed", guest)
+    for each in reversed(state.party(guest)):
+        _drop(state, each)
+        state.announce("removed", each)
     table.dismiss(guest.person, Refusal("removed", "The host has removed you from the table."))
 
 
@@ -73,12 +100,13 @@ def forget(table: Table, person: str) -> None:
     if not (member := state.known_as(person)):
         return
     leave(table, member)
-    for player in state.mentions(member):
-        player.name = ""
-    state.tally = [row for row in state.tally if row.member != member.id]
-    state.chat = [line for line in state.chat if line.member != member.id]
-    state.notices = [notice for notice in state.notices if notice.member != member.id]
-    _drop(state, member)
+    for each in reversed(state.party(member)):
+        for player in state.mentions(each):
+            player.name = ""
+        state.tally = [row for row in state.tally if row.member != each.id]
+        state.chat = [line for line in state.chat if line.member != each.id]
+        state.notices = [notice for notice in state.notices if notice.member != each.id]
+        _drop(state, each)
     for connection in table.connections:
         connection.last_chat_line = None
     table.dismiss(person, Refusal("no_table", "You have deleted your history, and your place here with it."))
@@ -104,8 +132,10 @@ def chat(state: TableState, member: Member, message: messages.Chat) -> None:
 
 
 def set_stand_in(state: TableState, member: Member, *, on: bool) -> None:
-    if (current := state.running) and (seat := current.seat_of(member)) is not None:
-        current.seats[seat].stand_in = on
+    """For everyone at the member's device."""
+    if current := state.running:
+        for seat in seats_at(state, member):
+            current.seats[seat].stand_in = on
 
 
 def find(members: Sequence[Member], member_id: str) -> Member:
@@ -125,6 +155,12 @@ def _come_back(state: TableState, member: Member) -> None:
     if not state.active:
         state.host = member.id
     member.left = False
+    for companion in state.party(member)[1:]:
+        # Someone else may have taken their name meanwhile.
+        if state.is_playing(companion) or not any(same_name(companion.name, m.name) for m in state.active):
+            companion.left = False
+        elif companion.left:
+            state.members.remove(companion)
     set_stand_in(state, member, on=False)
 
 
@@ -132,7 +168,7 @@ def _come_back(state: TableState, member: Member) -> None:
 
 
 def pass_hosting(state: TableState, host: Member, member_id: str) -> None:
-    heir = find(state.active, member_id)
+    heir = find(state.with_devices, member_id)
     if state.running and host.id not in state.running.latecomers and heir.id in state.running.latecomers:
         state.running.latecomers.remove(heir.id)
     _make_host(state, heir)
@@ -208,7 +244,7 @@ def hand_over(table: Table, person: str, heir: str) -> None:
 
 def _check_seat_can_move(state: TableState, member: Member, person: str) -> None:
     earlier = state.known_as(person)
-    if earlier is member or (earlier and state.is_playing(earlier)):
+    if earlier and (member in state.party(earlier) or state.is_playing(earlier)):
         raise Refusal("already_seated", "This browser plays a seat at this table already.")
     if not state.has_place(member):
         _check_name_is_free(state, member.name, member, earlier)
@@ -220,6 +256,8 @@ def _move_seat(table: Table, member: Member, person: str) -> None:
     _come_back(state, member)
     # Someone who could not get their seat at first may have joined under another name meanwhile.
     if earlier := state.known_as(person):
+        for companion in state.party(earlier)[1:]:
+            companion.beside, companion.left = member.id, False
         state.members.remove(earlier)
         if state.host == earlier.id:
             state.host = member.id
@@ -227,7 +265,7 @@ def _move_seat(table: Table, member: Member, person: str) -> None:
             if standing.member == earlier.id:
                 standing.name = member.name
     table.dismiss(member.person, Refusal("moved", "Your seat has moved to another device."))
-    member.person, member.claim = person, None
+    member.person, member.claim, member.beside = person, None, None
     _collect_tally(state, member)
     fit(state)
 
@@ -286,7 +324,7 @@ def standing_of(state: TableState, player: Player) -> Standing:
 
 
 def sit(state: TableState, member: Member, message: messages.Sit) -> None:
-    if message.member not in (None, member.id) and member.id != state.host:
+    if message.member not in (None, *(each.id for each in state.party(member))) and member.id != state.host:
         raise Refusal("not_host", "Only the host can seat someone else.")
     find(state.active, message.member or member.id).plays = message.plays
     fit(state)

@@ -7,12 +7,15 @@ import oddhand
 from oddhand.core.view import View
 from oddhand.games import GAMES
 from oddhand.server import storage
+from oddhand.server.challenges.store import finish_try
 from oddhand.server.identity import Sender, new_id
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Statement
 from oddhand.server.tables import messages, people
 from oddhand.server.tables.clocks import still_reading
+from oddhand.server.tables.connection import Connection
 from oddhand.server.tables.match import Match, load
+from oddhand.server.tables.sharing import Uncovered, seat_shown, seats_at
 from oddhand.server.tables.snapshots import hints_allowed, may_undo
 from oddhand.server.tables.state import CurrentGame, Member, Seat, TableState
 from oddhand.server.tables.table import Table
@@ -51,7 +54,7 @@ def opened(state: TableState, match: Match, sender: Sender) -> list[Statement]:
 
 
 def delete_table(table: Table, person: str) -> None:
-    if [member.person for member in table.state.active] != [person]:
+    if [member.person for member in table.state.with_devices] != [person]:
         raise Refusal("not_host", "A table can be deleted only by the last person at it.")
     close_table(table)
 
@@ -77,6 +80,8 @@ async def delete_past_game(table: Table, game: str, person: str) -> None:
 
 def make_move(table: Table, move: str) -> None:
     current, match = table.in_play()
+    if table.terms:
+        match.game.shuffler = table.terms.shuffle
     played = match.play(move)
     table.write(storage.add_move(current.id, *played))
     if current.seats[played.seat].stand_in:
@@ -123,10 +128,17 @@ def finish(table: Table) -> None:
     if not current.ended_early:
         _count_in_tally(state, current, match, 1)
         current.at_result = [member.id for member in state.active]
-    seated = [(member, current.seat_of(member)) for member in state.members]
-    owners = [(member.person, seat) for member, seat in seated if seat is not None or not member.left]
+    seated = [(member, current.seat_of(member)) for member in state.members if not member.beside]
+    owners = [(member.person, seat) for member, seat in seated if seats_at(state, member) or not member.left]
     players = [seat.identity() for seat in current.seats]
-    table.write(*storage.close_game(current.id, summary(current.id, match, players), owners))
+    past = summary(current.id, match, players) | {
+        "hints": [seat.hints for seat in current.seats],
+        "undos": [seat.undos for seat in current.seats],
+        "open_look": state.settings.open_look,
+    }
+    table.write(*storage.close_game(current.id, past, owners))
+    if table.terms:
+        table.write(finish_try(past, table.terms.seat, match.game.moves))
 
 
 def _count_in_tally(state: TableState, current: CurrentGame, match: Match, games: int) -> None:
@@ -159,6 +171,32 @@ def summary(game_id: str, match: Match, players: list[dict[str, Any]]) -> dict[s
     }
 
 
+def uncover(table: Table, connection: Connection, member: Member, message: messages.Uncover) -> None:
+    current, match = table.in_play()
+    if message.game != current.id:
+        raise Refusal("stale", "The game has moved on.")
+    if message.seat is None:
+        connection.uncovered = None
+    elif message.seat in seats_at(table.state, member):
+        connection.uncovered = Uncovered(match.identity, match.number, message.seat, bool(table.clocks.hold))
+    else:
+        raise Refusal("not_your_turn", "That seat is not played on this device.")
+
+
+def holder(table: Table, connection: Connection, member: Member) -> Member:
+    """Whose hand the member's device shows."""
+    seats = seats_at(table.state, member)
+    if not (seats and table.state.running and table.match):
+        return member
+    current, seat = table.state.running, seats[0]
+    if len(seats) > 1:
+        shown = seat_shown(connection, seats, current, table.match, table.clocks.hold)
+        if shown is None:
+            raise Refusal("not_your_turn", "Uncover the hand of the player on turn first.")
+        seat = shown
+    return people.find(table.state.members, current.seats[seat].member or "")
+
+
 def move(table: Table, member: Member, message: messages.Move) -> None:
     _seat_on_turn(table, member, message)
     make_move(table, message.move)
@@ -181,10 +219,10 @@ def go_on(table: Table, member: Member, message: messages.GoOn) -> None:
         raise Refusal("stale", "The table has gone on already.")
     if message.everyone and member.id != table.state.host:
         raise Refusal("not_host", "Only the host can go on for everyone.")
-    seat = current.seat_of(member)
-    if seat is None and not message.everyone:
+    seats = seats_at(table.state, member)
+    if not (seats or message.everyone):
         raise Refusal("not_your_turn", "Only the players go on.")
-    current.reading = [reader for reader in current.reading if reader != seat]
+    current.reading = [reader for reader in current.reading if reader not in seats]
     if message.everyone or not still_reading(current, table.presence.looking(table.state)):
         lift_hold(table)
 
@@ -200,7 +238,9 @@ async def undo(table: Table, member: Member, message: messages.Undo) -> None:
         current.over, current.at_result = False, []
         table.write(*storage.reopen_game(current.id))
     _at_position(table, message)
-    table.match = await load(table.database, current.id, match.seed, match.last_moves[seat])
+    kept, whole = match.last_moves[seat], table.terms is not None
+    table.match = await load(table.database, current.id, match.seed, kept, whole=whole)
+    current.seats[seat].undos += 1
     current.timed_out = [number for number in current.timed_out if number < table.match.number]
     current.reading, current.seats[seat].skipping = None, False
     table.write(*storage.drop_moves(current.id, table.match.number))
@@ -209,14 +249,15 @@ async def undo(table: Table, member: Member, message: messages.Undo) -> None:
 
 def skip(table: Table, member: Member, message: messages.Skip) -> None:
     current, match = table.in_play()
-    seat = current.seat_of(member)
+    seats = seats_at(table.state, member)
     if message.game != current.id:
         raise Refusal("stale", "The game has moved on.")
-    if seat is None or seat == match.mover:
+    if not seats or match.mover in seats:
         raise Refusal("not_now", "Only a player who waits for the others can skip.")
-    current.seats[seat].skipping = True
+    for seat in seats:
+        current.seats[seat].skipping = True
     if current.reading is not None:
-        current.reading = [reader for reader in current.reading if reader != seat]
+        current.reading = [reader for reader in current.reading if reader not in seats]
 
 
 def stand_in(table: Table, member: Member, message: messages.StandIn) -> None:
@@ -224,7 +265,7 @@ def stand_in(table: Table, member: Member, message: messages.StandIn) -> None:
     if message.seat >= len(current.seats) or current.seats[message.seat].member is None:
         raise Refusal("bad_message", f"No person sits in seat {message.seat}.")
     seat = current.seats[message.seat]
-    if member.id not in (seat.member, table.state.host):
+    if member.id != table.state.host and message.seat not in seats_at(table.state, member):
         raise Refusal("not_host", "Only the host can have a bot play for someone else.")
     seat.stand_in = message.on
 

@@ -39,11 +39,11 @@ class Presence:
 
     def present(self, state: TableState) -> set[str]:
         people = {connection.person for connection in self._connections}
-        return {member.id for member in state.active if member.person in people}
+        return _members_among(state, people)
 
     def looking(self, state: TableState) -> set[str]:
         people = {connection.person for connection in self._connections if not connection.background}
-        return {member.id for member in state.active if member.person in people}
+        return _members_among(state, people)
 
     def observe(self, state: TableState, now: float) -> None:
         members = {member.id for member in state.members}
@@ -81,7 +81,13 @@ class Presence:
         """
         present = self.present(state)
         latecomers = state.running.latecomers if state.running else []
-        trusted = {m.id for m in state.active if m.id not in latecomers and m.person != request.person}
+        trusted = {m.id for m in state.with_devices if m.id not in latecomers and m.person != request.person}
         if state.host in trusted and not self.hosting_lapsed:
             trusted = {state.host}
-        return (trusted | {request.member.id}) & present
+        return (trusted | {request.member.beside or request.member.id}) & present
+
+
+def _members_among(state: TableState, people: set[str | None]) -> set[str]:
+    """With those who play on their devices."""
+    own = {member.id for member in state.active if member.person in people}
+    return own | {member.id for member in state.active if member.beside in own}

@@ -11,10 +11,11 @@ from oddhand.games import settle
 from oddhand.server import storage
 from oddhand.server.addresses import Site
 from oddhand.server.bots import BotRunner, Choice
+from oddhand.server.challenges import playing, store
 from oddhand.server.identity import Sender
 from oddhand.server.limits import TABLE_BYTES, Limits
 from oddhand.server.refusals import Refusal, as_refusal, stored_game
-from oddhand.server.storage import Database
+from oddhand.server.storage import Database, Statement
 from oddhand.server.tables import people, play
 from oddhand.server.tables.clocks import Due
 from oddhand.server.tables.match import Match, load
@@ -98,7 +99,11 @@ class Scheduler:
                 return None
             current, match = self._table.in_play()
             view, level = match.game.view(match.mover), current.seats[match.mover].bot or people.DEFAULT_LEVEL
+            terms = self._table.terms
+            moves = [*match.game.moves] if terms else []
         pause = due.at - self._table.now()
+        if terms:
+            return await playing.bot_move(self._table.database, self._runner, terms, moves, view, pause)
         return await self._runner.choose(view, level, match.seed, table=self._table.state.id, pause=pause)
 
     def _stands(self, due: Due) -> bool:
@@ -129,7 +134,7 @@ class Registry:
     def __len__(self) -> int:
         return len(self._entries)
 
-    async def add(self, state: TableState, match: Match | None, sender: Sender) -> None:
+    async def add(self, state: TableState, match: Match | None, sender: Sender, *also: Statement) -> None:
         self._make_room()
         await storage.check_quotas(self._database, self._limits, sender, TABLE_BYTES)
         statements = [
@@ -137,6 +142,7 @@ class Registry:
             *storage.change_members(state.id, {}, {member.person: False for member in state.members}),
             storage.charge(state.id, sender, TABLE_BYTES),
             *(play.opened(state, match, sender) if match else []),
+            *also,
         ]
         await self._database.write(statements)
 
@@ -207,5 +213,9 @@ class Registry:
         match = None
         if state.game:
             with stored_game(state.game.name):
-                match = await load(self._database, state.game.id, state.game.guide_seed)
-        return Table(state, match, self._database, self._site, self._limits)
+                seed, whole = state.game.guide_seed, state.challenge is not None
+                match = await load(self._database, state.game.id, seed, whole=whole)
+        table = Table(state, match, self._database, self._site, self._limits)
+        if state.challenge:
+            table.terms = (await store.challenge(self._database, state.challenge)).terms
+        return table

@@ -63,6 +63,18 @@ def describe_game(spec: GameSpec) -> dict[str, Any]:
     }
 
 
+def decks_for(setting: Setting) -> list[dict[str, Any]]:
+    """The cards in play under these rules, for each range of table sizes that has the same."""
+    spec, decks = setting.spec, list[dict[str, Any]]()
+    for players in range(spec.min_players, spec.max_players + 1):
+        start = spec.set_up(setting.options, players)
+        cards = names_of(sorted(start.deck[: start.deck_size()]))
+        if not decks or decks[-1]["cards"] != cards:
+            decks.append({"fewest": players, "cards": cards})
+        decks[-1]["most"] = players
+    return decks
+
+
 def guide_to(spec: GameSpec) -> Guide:
     if (file := guide_file(spec)) is None:
         raise Refusal("bad_rules", f"{spec.name} has no guided deal.")
@@ -126,4 +138,6 @@ def line_up(state: TableState, message: messages.Lineup) -> None:
 
 def change_settings(state: TableState, message: messages.ChangeSettings) -> None:
     changes = message.model_dump(exclude_unset=True, exclude={"type", "id"})
+    if state.challenge and changes.keys() - {"pace"}:
+        raise Refusal("not_now", "In a challenge only the pace can be changed.")
     state.settings = state.settings.model_copy(update=changes)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddhand.server.tables.connection import Connection, encode, encode_with
 from oddhand.server.tables.match import Match
+from oddhand.server.tables.sharing import seat_shown, seats_at
 from oddhand.server.tables.state import CurrentGame, Member, TableState
 
 if TYPE_CHECKING:
@@ -43,18 +44,22 @@ def difference(old: Any, new: Any) -> Any:
     return new
 
 
-def join_refusal(state: TableState, person: str | None, most_members: float) -> str | None:
+def join_refusal(
+    state: TableState, person: str | None, most_members: float, *, by_host: bool = False
+) -> str | None:
     if person and state.known_as(person):
         return None
     # A table that everyone has left opens only to one of them.
-    if state.settings.locked or not state.active:
+    if (state.settings.locked and not by_host) or not state.active:
         return "locked"
     return "table_full" if sum(map(state.has_place, state.members)) >= most_members else None
 
 
 def may_undo(current: CurrentGame, match: Match, member: Member | None) -> bool:
     """Alone against bots, also from the result of a game that was played out."""
-    if member is None or not current.solo or (current.over and member.id not in current.at_result):
+    if member is None or not current.solo:
+        return False
+    if current.over and (current.challenge or member.id not in current.at_result):
         return False
     return current.seat_of(member) in match.last_moves
 
@@ -75,6 +80,7 @@ class Snapshots:
             "id": state.id,
             "stage": state.stage,
             "for_friends": state.for_friends,
+            "challenge": state.challenge,
             "invite": {"url": table.site.invitation(state.id), "shared": table.site.shared},
             "reach": table.site.reach,
             "members": [
@@ -84,10 +90,11 @@ class Snapshots:
                     "host": m.id == state.host,
                     "present": m.id in present,
                     "plays": m.plays,
+                    "beside": m.beside,
                 }
                 for m in state.active
             ],
-            "left": [{"id": m.id, "name": m.name} for m in state.members if m.left],
+            "left": [{"id": m.id, "name": m.name} for m in state.members if m.left and not m.beside],
             "hosting_lapsed": table.presence.hosting_lapsed and bool(state.active),
             "notices": [notice.model_dump() for notice in state.notices],
             "visitors": len({c.person for c in table.connections if c.person and not table.member_at(c)}),
@@ -105,7 +112,10 @@ class Snapshots:
         for connection in connections:
             settled = self._settled.get(connection)
             member, seat, snapshot = settled or self._settle(table, connection)
-            if current and match:
+            if current and match and (seats := snapshot["you"].get("seats")):
+                seat = seat_shown(connection, seats, current, match, table.clocks.hold)
+                snapshot = {**snapshot, "you": {**snapshot["you"], "seat": seat}}
+            if current and match and not (current.challenge and seat is None):
                 game = {
                     **self._common_game,
                     **moving,
@@ -122,13 +132,15 @@ class Snapshots:
     def _settle(self, table: "Table", connection: Connection) -> tuple[Member | None, int | None, Json]:
         """A browser's member, its seat, and its snapshot without the game."""
         state, member = table.state, table.member_at(connection)
-        seat = state.game.seat_of(member) if state.game else None
+        seats = seats_at(state, member)
+        seat = seats[0] if seats else None
         known = state.known_as(connection.person) if connection.person else None
         own = {
             "you": {
                 "member": member.id if member else None,
                 "host": member is not None and member.id == state.host,
                 "seat": seat,
+                **({"seats": seats} if seats[1:] else {}),
                 "join_refusal": join_refusal(state, connection.person, table.limits.members),
             },
             "left_as": known.id if known and known.left else None,
@@ -158,13 +170,17 @@ class Snapshots:
             "name": current.name,
             "changed": current.changed[:],
             "seats": [
-                {**seat.model_dump(), "present": seat.bot is not None or seat.member in self._looking}
+                {
+                    **seat.model_dump(exclude={"undos"}),
+                    "present": seat.bot is not None or seat.member in self._looking,
+                }
                 for seat in current.seats
             ],
             "timed_out": current.timed_out[:],
             "paused": current.paused,
             "over": current.over,
             "ended_early": current.ended_early,
+            "challenge": current.challenge,
             "guided": current.guide_seed is not None,
         }
 

@@ -22,6 +22,8 @@ class Member(BaseModel):
     left: bool = False
     claim: str | None = None
     claim_until: float = 0
+    # The member whose device they play on. Their own `person` is then one that no token gives.
+    beside: str | None = None
 
 
 class Player(BaseModel):
@@ -42,6 +44,7 @@ class Player(BaseModel):
 class Seat(Player):
     stand_in: bool = False
     hints: int = 0
+    undos: int = 0
     # Does not want to watch the bots play, until this seat's next turn.
     skipping: bool = False
 
@@ -79,6 +82,8 @@ class CurrentGame(BaseModel):
     changed: list[str]
     seats: list[Seat]
     guide_seed: int | None = None
+    # The challenge that has its cards. Only its player is shown it, and its result is final.
+    challenge: str | None = None
     paused: bool = False
     over: bool = False
     ended_early: bool = False
@@ -124,6 +129,8 @@ class TableState(BaseModel):
     members: list[Member]
     next: NextGame
     for_friends: bool = True
+    # The table is for one try at this challenge, and nothing else.
+    challenge: str | None = None
     settings: Settings = Settings()
     game: CurrentGame | None = None
     tally: list[Standing] = []
@@ -151,8 +158,18 @@ class TableState(BaseModel):
                 return member
         return None
 
+    def party(self, member: Member) -> list[Member]:
+        """The member, and those who play on their device."""
+        return [member, *(other for other in self.members if other.beside == member.id)]
+
+    @property
+    def with_devices(self) -> list[Member]:
+        return [member for member in self.active if not member.beside]
+
     def is_playing(self, member: Member) -> bool:
-        return self.running is not None and self.running.seat_of(member) is not None
+        """Whether the running game has a seat for them, or for someone at their device."""
+        current = self.running
+        return current is not None and any(current.seat_of(each) is not None for each in self.party(member))
 
     def has_place(self, member: Member) -> bool:
         """Whether they keep their name, and count towards the table's limit."""
@@ -173,6 +190,8 @@ class TableState(BaseModel):
             "game": self.running.name if self.running else self.next.game,
             "stage": self.stage,
             "names": [member.name for member in self.active],
+            "devices": len(self.with_devices),
             "for_friends": self.for_friends,
+            "challenge": self.challenge,
             "updated": updated,
         }

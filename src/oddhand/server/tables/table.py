@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from oddhand.server import storage
 from oddhand.server.addresses import Site
 from oddhand.server.bots import Shortfall
+from oddhand.server.challenges.terms import Terms
 from oddhand.server.limits import Limits
 from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database, Statement
@@ -28,6 +29,7 @@ class Table:
     ):
         self.state = state
         self.match = match
+        self.terms: Terms | None = None
         self.site = site
         self.limits = limits
         self.connections: list[Connection] = []
@@ -124,7 +126,7 @@ class Table:
         self._snapshots.send(self, connections)
 
     def _people(self) -> dict[str, bool]:
-        return {member.person: member.left for member in self.state.members}
+        return {member.person: member.left for member in self.state.members if not member.beside}
 
     async def _save(self) -> bool:
         text, people = self.state.model_dump_json(), self._saved_people

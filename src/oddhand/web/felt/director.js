@@ -42,8 +42,10 @@ export class Director {
     const ahead = newest ? frame.view.move_count - newest.view.move_count : -1;
     // The table may still be waiting because a Continue never reached it.
     const isSheetOwed = ahead === 0 && frame.sheet && this.current;
-    const isElsewhere = ahead > 0 || frame.hint !== newest?.hint || frame.view.seat !== newest?.view.seat;
-    if (ahead < 0 || (frame.instant && isElsewhere) || isSheetOwed) return this.#jump(frame);
+    const isElsewhere = ahead > 0 || frame.hint !== newest?.hint;
+    // On a shared device, the last player's hand must not stay while motions end.
+    const isOtherSeat = frame.view.seat !== newest?.view.seat;
+    if (ahead < 0 || isOtherSeat || (frame.instant && isElsewhere) || isSheetOwed) return this.#jump(frame);
     if (ahead > 0) this.#queue.push(frame);
     else if (this.#queue.length) this.#queue.splice(-1, 1, frame);
     else this.frame = frame;

@@ -71,6 +71,16 @@ export function asIs(element) {
   return element;
 }
 
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** @type {Map<string, Promise<void>>} */
 const stylesheets = new Map();
 

@@ -59,6 +59,12 @@ export function moment(seconds) {
   );
 }
 
+/** @param {string} day as in 2030-01-31 */
+export function dayName(day) {
+  const style = /** @type {const} */ ({ day: "numeric", month: "long", timeZone: "UTC" });
+  return new Intl.DateTimeFormat(language(), style).format(new Date(day));
+}
+
 /**
  * @param {number} value
  * @param {number} low

@@ -29,9 +29,9 @@
 
 /** @typedef {{member: string | null, name: string | null, bot: string | null, number: number | null}} Player */
 /** @typedef {Player & {present: boolean, stand_in: boolean, hints: number, skipping: boolean}} Seat */
-/** @typedef {{id: string, name: string, host: boolean, present: boolean, plays: boolean}} Member */
+/** @typedef {{id: string, name: string, host: boolean, present: boolean, plays: boolean, beside: string | null}} Member */
 /** @typedef {{id: number, member: string, name: string, text: string, at: number}} ChatLine */
-/** @typedef {{id: string, game: string, stage: string, names: string[], for_friends: boolean, updated: number}} Summary */
+/** @typedef {{id: string, game: string, stage: string, names: string[], devices: number, for_friends: boolean, challenge: string | null, updated: number}} Summary */
 /** @typedef {{id: number, kind: string, member: string, name: string}} Notice */
 /** @typedef {{id: string, member: string, name: string, code: string, mine: boolean, approvers: string[]}} SeatRequest */
 
@@ -55,6 +55,7 @@
  * @property {boolean} over
  * @property {boolean} ended_early
  * @property {boolean} guided
+ * @property {string | null} challenge
  */
 
 /**
@@ -73,8 +74,9 @@
  * @property {"lobby" | "playing" | "over"} stage
  * @property {{url: string, shared: boolean}} invite
  * @property {{kind: string, port: number, addresses: {ip: string, adapter: string, virtual: boolean}[]}} reach
- * @property {{member: string | null, host: boolean, seat: number | null, join_refusal: string | null}} you
+ * @property {{member: string | null, host: boolean, seat: number | null, seats: number[], join_refusal: string | null}} you
  * @property {boolean} for_friends
+ * @property {string | null} challenge
  * @property {Member[]} members
  * @property {{id: string, name: string}[]} left
  * @property {string | null} left_as

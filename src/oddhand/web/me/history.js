@@ -1,11 +1,10 @@
 /** A person's whole history: on another device, as a download, or deleted. */
 
 import { ask, askAsMe, myToken, request, useToken } from "../lib/api.js";
-import { h, redraw } from "../lib/dom.js";
+import { h, redraw, saveFile } from "../lib/dom.js";
 import { duration } from "../lib/format.js";
 import { recall, remember } from "../lib/store.js";
 import { t } from "../lib/words.js";
-import { saveFile } from "../rules/form.js";
 import { link } from "../table/invite.js";
 import { button, progressBar } from "../ui/controls.js";
 import { confirmFirst, openDialog } from "../ui/dialog.js";

@@ -1,7 +1,7 @@
 /** Stepping through a replay: its positions, and its controls. Left, Right, Home and End work anywhere on the page. */
 
 import { attachSentences } from "../felt/sentences.js";
-import { ask } from "../lib/api.js";
+import { askAsMe } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
 import { clamp } from "../lib/format.js";
 import { t } from "../lib/words.js";
@@ -91,7 +91,7 @@ export function positions(record) {
   return async (index, seat) => {
     const start = index - (index % BATCH);
     const path = `records/${record}/views?sentences=1&start=${start}&count=${BATCH}${seat === null ? "" : `&seat=${seat}`}`;
-    const batch = batches.get(path) ?? ask(path);
+    const batch = batches.get(path) ?? askAsMe(path);
     batches.delete(path);
     if (batches.size >= BATCHES_KEPT) batches.delete([...batches.keys()][0]);
     batches.set(path, batch);

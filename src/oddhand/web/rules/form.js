@@ -1,7 +1,7 @@
 /** The house-rule form, made from a game's options, with files to load and save. */
 
 import { ask, gameInfo, Refusal, request } from "../lib/api.js";
-import { h, redraw } from "../lib/dom.js";
+import { h, redraw, saveFile } from "../lib/dom.js";
 import { titleOf } from "../lib/format.js";
 import { keep, kept } from "../lib/place.js";
 import { t } from "../lib/words.js";
@@ -166,16 +166,6 @@ function draftOf({ game, players, rules }) {
 /** @param {Draft} draft */
 function houseOf({ game, players, rules }) {
   return { game, players, rules };
-}
-
-/**
- * @param {string} name
- * @param {Blob} content
- */
-export function saveFile(name, content) {
-  const href = URL.createObjectURL(content);
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /**

@@ -1,12 +1,13 @@
 /** A game's rules in words: the sheet, each option's name and values, the presets, and why rules are refused. */
 
-import { gameInfo, offer, Refusal } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { ask, gameInfo, offer, Refusal } from "../lib/api.js";
+import { h, redraw } from "../lib/dom.js";
 import { titleOf } from "../lib/format.js";
 import { entry, has, language, listOf, t } from "../lib/words.js";
-import { choice } from "../ui/controls.js";
+import { button, choice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { explain } from "../ui/notices.js";
+import { explain, report } from "../ui/notices.js";
+import { cardsToTake, printInstead } from "./print.js";
 
 /** @typedef {import("../lib/types.js").Rules} Rules */
 
@@ -155,29 +156,67 @@ function wording(key) {
 }
 
 /**
- * How a game is played, for a beginner.
+ * How a game is played, for a beginner, and on paper for real cards.
  * @param {string} game
  * @param {import("../lib/types.js").Rules} rules the table's
  */
 export function openRules(game, rules) {
-  /** @type {{heading: string, text: string[]}[]} */
-  const sections = entry(`${game}.rules`) ?? [];
-  const changes = changedKeys(game, rules).flatMap((key) => [
-    h("dt", {}, `${optionLabel(game, key)}: `, h("strong", {}, valueText(game, key, rules[key]))),
-    h("dd", {}, optionHelp(game, key)),
-  ]);
   const values = { ...gameInfo(game).defaults, ...rules };
   /** @type {(text: string) => string} */
-  const filled = (text) => text.replace(/\{(\w+)\}/g, (whole, key) => String(values[key] ?? whole));
-  const content = [
-    h("p", { class: "lead" }, t(`${game}.blurb`)),
-    changes.length > 0 &&
-      h("section", { class: "house" }, h("h3", {}, t("page.rules.changed")), h("dl", {}, changes)),
-    sections.map(({ heading, text }) =>
-      h("section", {}, h("h3", {}, heading), ...text.map((paragraph) => h("p", {}, filled(paragraph)))),
-    ),
-  ];
-  openDialog(titleOf(game), h("div", { class: "prose" }, content));
+  const filled = (text) =>
+    text.replace(/\{(\w+)\}/g, (whole, key) => (key in values ? valueText(game, key, values[key]) : whole));
+  /** @type {(heading: string, text: string[]) => HTMLElement} */
+  const part = (heading, text) =>
+    h("section", {}, h("h3", {}, heading), ...text.map((paragraph) => h("p", {}, filled(paragraph))));
+  /** @type {string[]} */
+  let cards = [];
+  const draw = () => {
+    /** @type {{heading: string, text: string[]}[]} */
+    const sections = entry(`${game}.rules`) ?? [];
+    /** @type {string[][]} */
+    const scoring = entry(`${game}.scoring`) ?? [];
+    const changes = changedKeys(game, rules).flatMap((key) => [
+      h("dt", {}, `${optionLabel(game, key)}: `, h("strong", {}, valueText(game, key, rules[key]))),
+      h("dd", {}, optionHelp(game, key)),
+    ]);
+    const rows = scoring.map(([what, worth]) =>
+      h("tr", {}, h("th", { scope: "row" }, filled(what)), h("td", {}, filled(worth))),
+    );
+    return {
+      lead: h("p", { class: "lead" }, t(`${game}.blurb`)),
+      house:
+        changes.length > 0 &&
+        h("section", { class: "house" }, h("h3", {}, t("page.rules.changed")), h("dl", {}, changes)),
+      prose: sections.map(({ heading, text }) => part(heading, text)),
+      scoring:
+        rows.length > 0 &&
+        h(
+          "section",
+          { class: "scoring" },
+          h("h3", {}, t("print.scoring")),
+          h("table", { class: "figures" }, h("tbody", {}, rows)),
+        ),
+      cards: cards.length > 0 && part(t("print.cards"), cards),
+    };
+  };
+  const body = h("div", { class: "prose" });
+  const show = () => redraw(body, Object.values(draw()));
+  const fetchCards = async () => {
+    cards = cardsToTake((await ask("rules/cards", { json: { game, rules } })).decks);
+    show();
+  };
+  const onPrint = async () => {
+    if (cards.length === 0) await fetchCards();
+    printSheet();
+  };
+  const footer = button(t("print.print"), () => onPrint().catch(report), { icon: "printer", kind: "small" });
+  const { signal } = openDialog(titleOf(game), show(), { footer });
+  const printSheet = printInstead(() => {
+    const { lead, house, prose, scoring, cards } = draw();
+    return [h("h1", {}, titleOf(game)), lead, cards, house, scoring, prose];
+  }, signal);
+  // Without the server the rules can still be read.
+  fetchCards().catch(() => {});
 }
 
 /**

@@ -120,6 +120,7 @@ function drawSetup(setup, change) {
       { class: "actions learning" },
       info.guided && button(t("page.learn"), learn, { icon: "learn", kind: "quiet" }),
       button(t("page.rules"), () => openRules(game, rules), { icon: "book", kind: "quiet" }),
+      button(t("challenge.daily"), "#/daily", { icon: "flag", kind: "quiet" }),
     ),
     h(
       "div",
@@ -157,7 +158,7 @@ function tableList(title, tables, verb, onDeleted) {
     const { id, game, names, updated } = table;
     const company = withFriends(table)
       ? listOf(names.map((name) => nameOf({ name })))
-      : t("page.tables.solo");
+      : t(table.challenge ? "challenge.title" : "page.tables.solo");
     const words = [h("strong", {}, titleOf(game)), h("small", {}, `${company} · ${moment(updated)}`)];
     const content = [
       cover(game),
@@ -165,8 +166,9 @@ function tableList(title, tables, verb, onDeleted) {
       h("span", { class: "verb" }, verb),
     ];
     const remove = () => askAsMe(`tables/${id}`, { method: "DELETE" }).then(onDeleted).catch(report);
-    const ask = () => confirmFirst(t("page.delete"), t("page.delete.table"), remove);
-    const bin = onDeleted && names.length === 1 && iconButton("trash", t("page.delete"), ask);
+    const loss = t(table.challenge ? "challenge.give_up.help" : "page.delete.table");
+    const ask = () => confirmFirst(t("page.delete"), loss, remove);
+    const bin = onDeleted && table.devices === 1 && iconButton("trash", t("page.delete"), ask);
     return h("li", { "data-key": id }, h("a", { class: "row", href: `#/t/${id}` }, content), bin);
   });
   return (

@@ -1,7 +1,7 @@
 /** One's finished games, and a way to open a record from a file. */
 
-import { askAsMe } from "../lib/api.js";
-import { h, redraw } from "../lib/dom.js";
+import { askAsMe, myToken, request } from "../lib/api.js";
+import { h, redraw, saveFile } from "../lib/dom.js";
 import { moment, nameOf, titleOf } from "../lib/format.js";
 import { listOf, t } from "../lib/words.js";
 import { explainFile } from "../rules/options.js";
@@ -40,6 +40,7 @@ export async function showPast(root) {
         "div",
         { class: "heading" },
         h("h1", {}, t("page.past")),
+        button(t("challenge.list"), "#/daily", { icon: "flag" }),
         fileButton(t("page.record.upload"), upload),
       ),
       problem,
@@ -78,11 +79,23 @@ function pastRow(past, onDeleted) {
     "li",
     { "data-key": past.id },
     h("a", { class: "row", href: `#/r/${past.id}` }, cover(past.game), words),
-    iconButton("download", t("page.record.download"), `api/records/${past.id}/file`, { download: true }),
+    downloadButton(past.id),
     iconButton("trash", t("page.delete"), () =>
       confirmFirst(t("page.delete"), t("page.delete.game"), remove),
     ),
   );
+}
+
+/**
+ * Not a link, because the record of a challenge is given only for a token.
+ * @param {string} id
+ */
+export function downloadButton(id) {
+  const download = async () => {
+    const response = await request(`records/${id}/file`, { token: await myToken() });
+    saveFile(response.headers.get("Content-Disposition")?.split('"')[1] ?? "", await response.blob());
+  };
+  return iconButton("download", t("page.record.download"), () => download().catch(report));
 }
 
 /** @param {Past} past */

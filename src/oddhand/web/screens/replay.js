@@ -10,9 +10,11 @@ import { mistakeCard, reviewPanel } from "../review/panel.js";
 import { positions, transport } from "../review/transport.js";
 import { openRules } from "../rules/options.js";
 import { moveLog } from "../table/log.js";
-import { dropdown, iconButton } from "../ui/controls.js";
+import { button, dropdown, iconButton } from "../ui/controls.js";
 import { frame } from "../ui/frame.js";
 import { announce, explain, setTitle } from "../ui/notices.js";
+import { challengeAFriend } from "./challenge.js";
+import { downloadButton } from "./past.js";
 
 /** @typedef {import("../lib/types.js").Mistake} Mistake */
 
@@ -26,7 +28,7 @@ const RETRY_MS = 1500;
  * @param {string} [query] the place: `move=12&seat=0`, or `seat=none` for a spectator
  */
 export async function showReplay(root, signal, id, reviewing, query) {
-  /** @type {import("../lib/types.js").Past & {rules: import("../lib/types.js").Rules}} */
+  /** @type {import("../lib/types.js").Past & {rules: import("../lib/types.js").Rules, challenge?: string}} */
   const past = await askAsMe(`records/${id}`, { signal });
   const names = past.players.map(nameOf);
   const seats = past.players.map((player, seat) => ({ name: names[seat], bot: player.bot }));
@@ -79,12 +81,20 @@ export async function showReplay(root, signal, id, reviewing, query) {
   const note = h("div");
   const counter = h("p");
   const trouble = h("div", { role: "status" });
+  const isSolo = past.players.every(({ bot }, each) => Boolean(bot) !== (each === past.seat));
+  const look = /** @type {const} */ ({ icon: "flag", kind: "small" });
+  const challenge = past.challenge
+    ? button(t("challenge.compare"), `#/c/${past.challenge}`, look)
+    : isSolo &&
+      past.seat !== null &&
+      !past.ended_early &&
+      button(t("challenge.make"), () => challengeAFriend(id), look);
   const layout = frame({
     bar: [
       iconButton("back", t("page.back"), goBack),
       h("div", { class: "bar-words" }, h("h1", {}, titleOf(past.game))),
       iconButton("home", t("page.home"), "#/"),
-      iconButton("download", t("page.record.download"), `api/records/${id}/file`, { download: true }),
+      downloadButton(id),
       iconButton("book", t("page.rules"), () => openRules(past.game, past.rules), {
         kind: "quiet collapsing",
       }),
@@ -93,7 +103,10 @@ export async function showReplay(root, signal, id, reviewing, query) {
     below: h("div", { class: "playback" }, counter, viewpoint, controls.element),
     note,
     panelIcon: "chart",
-    tabs: { review: review.element, log: log.element },
+    tabs: {
+      review: [challenge && h("div", { class: "actions" }, challenge), review.element],
+      log: log.element,
+    },
   });
   setTitle(t(reviewing ? "page.review" : "page.replay"), titleOf(past.game));
   redraw(root, layout.element);

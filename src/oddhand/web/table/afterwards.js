@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { nameOf, titleOf } from "../lib/format.js";
 import { t } from "../lib/words.js";
+import { challengeAFriend } from "../screens/challenge.js";
 import { button } from "../ui/controls.js";
 import { isSocial, tableWithFriends } from "./news.js";
 import { chooseWhoSitsOut, waitingMembers } from "./people.js";
@@ -22,6 +23,12 @@ export function afterwards(session, signal) {
     const friends = tableWithFriends().id;
     const away = friends ? `#/t/${friends}` : "#/";
     if (game?.guided) return button(t("page.learned"), away, { icon: "play", kind: "gold" });
+    const review = button(t("page.review"), `#/r/${game?.id}/review`, { icon: "chart" });
+    const compare = `#/c/${game?.challenge}`;
+    if (table.challenge)
+      return [button(t("challenge.compare"), compare, { icon: "flag", kind: "gold" }), review];
+    const isSolo = game?.seats.every((seat) => seat.bot || seat.member === you.member) && you.seat !== null;
+    const challenge = game?.challenge ? compare : () => challengeAFriend(game?.id ?? "");
     const again =
       next.game === game?.name ? t("page.rematch") : t("page.deal_game", { game: titleOf(next.game) });
     const toLobby = isSocial(table) ? () => session.send("to_lobby", { game: game?.id }) : away;
@@ -38,7 +45,8 @@ export function afterwards(session, signal) {
             ...swaps.slice(0, SWAPS_OFFERED),
           ]
         : h("p", {}, t("page.lobby.waiting", { name: nameOf(members.find((member) => member.host) ?? {}) })),
-      button(t("page.review"), `#/r/${game?.id}/review`, { icon: "chart" }),
+      review,
+      isSolo && button(t("challenge.make"), challenge, { icon: "flag" }),
       you.member !== null && button(t(you.host ? "page.another_game" : "page.to_lobby"), toLobby),
     ];
   };

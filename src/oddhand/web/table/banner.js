@@ -114,7 +114,7 @@ function aboutTheGame(session, bigScreen) {
     return visiting ? { kind: "watching", text: t("page.banner.watching"), ...join } : null;
   const notice = running && duringGame(session, running);
   if (notice) return notice;
-  if (running && you.seat !== null) {
+  if (running && you.seats.length > 0) {
     return running.bots_shortfall && { kind: "bots", text: t(`page.banner.bots.${running.bots_shortfall}`) };
   }
   if (waitingMembers(session.table).some((member) => member.id === you.member)) {
@@ -133,11 +133,12 @@ function aboutTheGame(session, bigScreen) {
  */
 function duringGame(session, { id, number, seats, hold, view }) {
   const { you, members, hosting_lapsed } = session.table;
-  if (you.seat !== null && seats[you.seat].stand_in) {
-    const action = () => session.send("stand_in", { seat: you.seat, on: false });
+  const lent = you.seats.find((seat) => seats[seat].stand_in);
+  if (lent !== undefined) {
+    const action = () => session.send("stand_in", { seat: lent, on: false });
     return { kind: "stand-in", text: t("page.banner.stand_in"), label: t("page.banner.take_back"), action };
   }
-  if (hold?.waiting.length && !hold.waiting.includes(you.seat ?? -1)) {
+  if (hold?.waiting.length && !hold.waiting.some((seat) => you.seats.includes(seat))) {
     const text = t("page.banner.reading", { names: listOf(hold.waiting.map((seat) => nameOf(seats[seat]))) });
     const action = () => session.send("go_on", { game: id, number, everyone: true });
     return { kind: "waiting", text, label: you.host && t("page.banner.go_on"), action };

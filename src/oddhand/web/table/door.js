@@ -80,7 +80,7 @@ function about(table) {
  */
 function ownSeats(session, evenIfPresent) {
   const { members, left, left_as } = session.table;
-  const people = [...members.filter((member) => evenIfPresent || !member.present), ...left];
+  const people = [...members.filter((member) => evenIfPresent || !member.present || member.beside), ...left];
   const offers = people
     .filter(({ id }) => id !== left_as)
     .map((member) =>

@@ -130,26 +130,30 @@ export function link(url, qr, shared) {
     "aria-label": t("page.invite.link"),
     onclick: (/** @type {{currentTarget: HTMLInputElement}} */ event) => event.currentTarget.select(),
   });
-  /** @param {{currentTarget: HTMLElement}} event */
+  return h(
+    "div",
+    { class: "stack" },
+    qrCode(qr, shared),
+    h("div", { class: "joined" }, text, copyButton(url, "collapsing")),
+  );
+}
+
+/**
+ * Stands beside a field that shows the text.
+ * @param {string} text
+ * @param {string} [kind]
+ */
+export function copyButton(text, kind) {
+  /** @param {{currentTarget: {previousElementSibling: HTMLInputElement}}} event */
   const copy = async ({ currentTarget }) => {
-    currentTarget.parentElement?.querySelector("input")?.select();
+    currentTarget.previousElementSibling.select();
     try {
-      await navigator.clipboard.writeText(url);
+      await navigator.clipboard.writeText(text);
     } catch {
       // A plain-HTTP page, as on a home network, has no clipboard API.
       if (!document.execCommand("copy")) return toast(t("page.invite.copy_by_hand"));
     }
     toast(t("page.invite.copied"));
   };
-  return h(
-    "div",
-    { class: "stack" },
-    qrCode(qr, shared),
-    h(
-      "div",
-      { class: "joined" },
-      text,
-      button(t("page.invite.copy"), copy, { icon: "copy", kind: "collapsing" }),
-    ),
-  );
+  return button(t("page.invite.copy"), copy, { icon: "copy", kind });
 }

@@ -6,6 +6,7 @@ import { levelName, nameOf } from "../lib/format.js";
 import { recall } from "../lib/store.js";
 import { t } from "../lib/words.js";
 import { button, dropdown, iconButton } from "../ui/controls.js";
+import { askName } from "../ui/name-form.js";
 import { others, personMenu, personRow } from "./people.js";
 
 /** @typedef {import("./session.js").Session} Session */
@@ -55,6 +56,13 @@ function draw(table, session) {
   });
 
   const addBot = () => seat([...players, { bot: recall("level", "casual") }]);
+  const addPerson = () =>
+    askName(
+      t("handover.add"),
+      t("handover.add.agree"),
+      (name) => session.request("add_player", { name }),
+      true,
+    );
   const missing = fewest - players.length;
   return [
     h("ol", { class: "people" }, rows),
@@ -74,6 +82,7 @@ function draw(table, session) {
           disabled: players.length >= most,
         }),
     ),
+    you.member !== null && button(t("handover.add"), addPerson, { icon: "phone", kind: "small" }),
     others(session, players),
   ];
 }

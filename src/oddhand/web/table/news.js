@@ -69,7 +69,7 @@ function watchFromAfar(id) {
     }
     if (table.seat_requests.length > requests) toast(t("page.notice.request"));
     requests = table.seat_requests.length;
-    if (table.you.seat === null || [before.playing, ""].includes(gameInPlay(table))) return;
+    if (table.you.seats.length === 0 || [before.playing, ""].includes(gameInPlay(table))) return;
     closeDialogs();
     toast(t("page.notice.dealt"));
     chime();

@@ -22,6 +22,10 @@ export function personRow(player, { you, members, left }, { notes = [], controls
   const name = nameOf(player);
   const marks = [
     member && member.id === you.member && t("page.people.you"),
+    member?.beside &&
+      (member.beside === you.member
+        ? t("handover.here")
+        : t("handover.beside", { name: nameOf(members.find(({ id }) => id === member.beside) ?? {}) })),
     member?.host && t("page.people.host"),
     member && !member.present && t("page.people.away"),
     left.some(({ id }) => id === player.member) && t("page.people.left"),
@@ -146,15 +150,17 @@ export function personMenu(session, id) {
  * @returns {Parameters<typeof openMenu>[1]}
  */
 function personActions(session, id, name) {
-  const { you, members, stage, game } = session.table;
+  const { you, members, stage, game, challenge } = session.table;
+  if (challenge) return [];
   const member = members.find((each) => each.id === id);
   const mine = id === you.member;
+  const here = Boolean(member?.beside) && member?.beside === you.member;
   const seats = stage === "playing" && game ? game.seats : [];
   const seat = seats.findIndex((each) => each.member === id);
   const standIn = seats[seat]?.stand_in;
-  const mayAsk = you.member !== null && !seats.some((each) => each.member === you.member);
+  const mayAsk = you.member !== null && !(stage === "playing" && you.seats.length > 0);
   const rename = (/** @type {string} */ name) => session.request("join", { name });
-  const remove = () => session.send("remove", { member: id });
+  const remove = () => session.send(here ? "drop_player" : "remove", { member: id });
   const makeHost = () => session.send("host", { member: id });
   return [
     mine && [
@@ -162,22 +168,22 @@ function personActions(session, id, name) {
       t("page.people.rename"),
       () => askName(t("page.people.rename"), t("page.save"), rename),
     ],
-    (mine || you.host) &&
+    (mine || here || you.host) &&
       seat >= 0 &&
       (!standIn || seats[seat].present) && [
         "bot",
         t(standIn ? "page.people.hand_back" : "page.people.stand_in"),
         () => session.send("stand_in", { seat, on: !standIn }),
       ],
-    (mine || you.host) &&
+    (mine || here || you.host) &&
       member && [
         member.plays ? "eye" : "play",
         t(member.plays ? "page.people.sit_out" : "page.people.sit_in"),
         () => session.send("sit", { member: id, plays: !member.plays }),
       ],
-    you.host && !mine && member?.present && ["crown", t("page.people.make_host"), makeHost],
+    you.host && !mine && member?.present && !member.beside && ["crown", t("page.people.make_host"), makeHost],
     mayAsk && !member?.present && ["phone", t("page.seat.mine", { name }), () => session.askForSeat(id)],
-    you.host &&
+    (you.host || here) &&
       !mine && [
         "exit",
         t("page.people.remove"),

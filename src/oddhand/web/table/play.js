@@ -11,6 +11,7 @@ import { announce, chime, setTitle, toast } from "../ui/notices.js";
 import { afterwards } from "./afterwards.js";
 import { banner } from "./banner.js";
 import { chat } from "./chat.js";
+import { handover } from "./handover.js";
 import { Hints } from "./hints.js";
 import { moveLog } from "./log.js";
 import { openTableMenu } from "./menu.js";
@@ -52,9 +53,17 @@ export async function showPlay(root, signal, session, { bigScreen }) {
   const rules = iconButton("book", t("page.rules"), () => openRules(game.name, game.view.rules), {
     kind: game.changed.length > 0 && !game.guided ? "quiet collapsing news" : "quiet collapsing",
   });
+  const sharing = handover(session, signal);
   const standings = tally(session, signal, h("div", { class: "stack" }));
   const layout = frame({
-    bar: [iconButton("menu", t("page.menu"), () => openTableMenu(session)), heading, undo, hint, rules],
+    bar: [
+      iconButton("menu", t("page.menu"), () => openTableMenu(session)),
+      heading,
+      undo,
+      hint,
+      sharing.control,
+      rules,
+    ],
     above: banner(session, signal, bigScreen),
     note: [hints.card, lesson, bigScreen && joinCode(session, signal), bigScreen && standings],
     panelIcon: "chat",
@@ -62,7 +71,7 @@ export async function showPlay(root, signal, session, { bigScreen }) {
       ? { log: log.element }
       : {
           log: log.element,
-          chat: chat(session, signal, () => layout.flag("chat")),
+          ...(session.table.challenge ? {} : { chat: chat(session, signal, () => layout.flag("chat")) }),
           people: h("div", { class: "scrolling stack" }, seatList(session, signal), standings),
         },
   });
@@ -79,7 +88,10 @@ export async function showPlay(root, signal, session, { bigScreen }) {
   if (signal.aborted) return felt.destroy();
   signal.addEventListener("abort", () => felt?.destroy());
 
-  const house = game.guided ? t("felt.guide") : rulesLabel(game.name, game.view.rules);
+  layout.surface.append(sharing.cover);
+
+  const kind = game.guided ? "felt.guide" : session.table.challenge && "challenge.title";
+  const house = kind ? t(kind) : rulesLabel(game.name, game.view.rules);
   let calledAt = -1;
   session.follow(({ game: latest, you, settings }) => {
     if (latest?.id !== game.id) return;
@@ -87,6 +99,7 @@ export async function showPlay(root, signal, session, { bigScreen }) {
     noteHints(game, latest, you.seat);
     game = latest;
     feedFelt(undone);
+    sharing.follow();
     log.show(game.view, game.seats.map(seatName), game.timed_out);
 
     const playing = you.seat !== null && !game.over;
@@ -115,7 +128,7 @@ export async function showPlay(root, signal, session, { bigScreen }) {
   /** @param {boolean} [instant] */
   function feedFelt(instant = false) {
     const { you, settings } = session.table;
-    const skipping = you.seat !== null && game.seats[you.seat].skipping;
+    const skipping = you.seats.some((seat) => game.seats[seat].skipping);
     felt?.update({
       id: game.id,
       view: game.view,
@@ -134,7 +147,9 @@ export async function showPlay(root, signal, session, { bigScreen }) {
       showRow: settings.open_look,
       bigScreen,
       sheet:
-        game.hold?.kind === "deal" && game.hold.waiting.includes(you.seat ?? -1) && game.number !== leaving,
+        game.hold?.kind === "deal" &&
+        game.hold.waiting.some((seat) => you.seats.includes(seat)) &&
+        game.number !== leaving,
       deadline: session.deadline || null,
       turnSeconds: game.timer?.seconds,
       resultActions,

@@ -112,6 +112,7 @@ export class Session extends EventTarget {
         this.askForSeat(this.#wantedSeat);
       }
       if (message.game) attachSentences(message.game.view, message.game.sentences);
+      message.you.seats ??= message.you.seat === null ? [] : [message.you.seat];
       this.table = message;
       this.#wantedSeat = this.table.seat_requests.find((request) => request.mine)?.member ?? null;
       this.online = true;

@@ -35,6 +35,7 @@ const PATHS = {
   phone: "M8 3h8a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H8a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2M11 17.5h2",
   play: "M7 4.5v15L19 12z",
   plus: "M6 12h12M12 6v12",
+  printer: "M7 9V4h10v5M7 17H4V9h16v8h-3M7 14h10v6H7z",
   rising: "M4 17l6-6l3 3l7-7M20 13V7h-6",
   screen: "M3 5h18v11H3zM8 20h8M12 16v4",
   send: "M12 19V5M6 11l6-6l6 6",

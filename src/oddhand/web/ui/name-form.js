@@ -10,16 +10,17 @@ import { errorLine, report } from "./notices.js";
  * Asks what to call the person, and remembers it for next time.
  * @param {string} label of the button
  * @param {(name: string) => Promise<unknown>} onName
+ * @param {boolean} [another] it is someone else's name, which is not remembered
  */
-export function nameForm(label, onName) {
+export function nameForm(label, onName, another = false) {
   const input = h("input", {
     class: "input",
-    value: recall("name", ""),
+    value: another ? "" : recall("name", ""),
     maxlength: offer.limits.name,
     autocomplete: "nickname",
     required: true,
     autofocus: true,
-    "data-keep": "name",
+    "data-keep": another ? null : "name",
     oninput: () => {
       input.ariaInvalid = null;
       redraw(problem);
@@ -32,7 +33,7 @@ export function nameForm(label, onName) {
     try {
       if (!name) throw new Refusal({ code: "bad_name" });
       await onName(name);
-      remember("name", name);
+      if (!another) remember("name", name);
     } catch (error) {
       report(error, problem);
       if (!(error instanceof Refusal && ["bad_name", "name_taken"].includes(error.code))) return;
@@ -40,7 +41,7 @@ export function nameForm(label, onName) {
       input.focus();
     }
   };
-  const named = h("label", { class: "labelled" }, t("page.name"), input);
+  const named = h("label", { class: "labelled" }, t(another ? "handover.name" : "page.name"), input);
   return asIs(h("form", { class: "stack", novalidate: true, onsubmit }, named, problem, submit));
 }
 
@@ -48,8 +49,9 @@ export function nameForm(label, onName) {
  * @param {string} title
  * @param {string} label of the button
  * @param {(name: string) => Promise<unknown>} onName
+ * @param {boolean} [another]
  */
-export function askName(title, label, onName) {
-  const form = nameForm(label, (name) => onName(name).then(dialog.close));
+export function askName(title, label, onName, another) {
+  const form = nameForm(label, (name) => onName(name).then(dialog.close), another);
   const dialog = openDialog(title, form, { kind: "narrow" });
 }

@@ -25,6 +25,11 @@ export function announce(text) {
   if (spoken.childElementCount > SPOKEN_LINES_KEPT) spoken.firstElementChild?.remove();
 }
 
+/** What was said to one player is not left for the next to find. */
+export function forgetAnnouncements() {
+  spoken.replaceChildren();
+}
+
 /** @param {import("../lib/dom.js").Child} content */
 export function toast(content) {
   redraw(toastBox, content);
