@@ -28,14 +28,13 @@ import psutil
 from pydantic_core import from_json, to_json
 from uvicorn.loops.auto import auto_loop_factory
 from websockets.client import ClientProtocol
-from websockets.frames import Frame, Opcode
 from websockets.uri import parse_uri
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from oddhand.games import GAMES
 from oddhand.server.launch import allow_open_files
-from tests.support.guest import PAGE, brought_up_to_date, moves_in
+from tests.support.guest import PAGE, moves_in, patched
 from tests.support.server import Server
 
 PLAYERS = 4
@@ -58,7 +57,7 @@ class Player(asyncio.Protocol):
     def __init__(self, url, table):
         self.protocol, self.table = ClientProtocol(parse_uri(url), max_size=None), table
         self.snapshot = {"game": None, "members": []}
-        self.is_open = False
+        self.is_open, self.unread = False, b""
 
     def connection_made(self, transport):
         self.transport = transport
@@ -67,21 +66,42 @@ class Player(asyncio.Protocol):
 
     def data_received(self, data):
         self.table.bytes += len(data)
-        self.protocol.receive_data(data)
-        for event in self.protocol.events_received():
-            self.is_open = True
-            if isinstance(event, Frame) and event.opcode == Opcode.TEXT:
-                frame = from_json(event.data)
-                self.snapshot = brought_up_to_date(self.snapshot, frame)
-                if frame["type"] == "beat":
-                    self.send("beat")
-                elif frame["type"] == "error":
-                    print(f"Refused: {frame['detail']}", file=sys.stderr)
+        if not self.is_open:
+            self.protocol.receive_data(data)
+            self.is_open = bool(self.protocol.events_received())
+        else:
+            self.unread += data
+            while text := self.next_frame():
+                self.receive(from_json(text))
         self.table.check()
 
+    def next_frame(self):
+        """The server's frames are unmasked text, each a whole message: RFC 6455, section 5.2."""
+        data = self.unread
+        if len(data) < 2:
+            return None
+        start = {126: 4, 127: 10}.get(data[1], 2)
+        stop = start + (data[1] if start == 2 else int.from_bytes(data[2:start]))
+        if len(data) < stop:
+            return None
+        self.unread = data[stop:]
+        return data[start:stop]
+
+    def receive(self, frame):
+        if frame["type"] == "change":
+            # Like the peer's players, these parse all that they are sent, and follow only the position.
+            self.snapshot = patched(self.snapshot, frame["patch"])
+        elif frame["type"] == "table":
+            self.snapshot = frame
+        elif frame["type"] == "beat":
+            self.send("beat")
+        elif frame["type"] == "error":
+            print(f"Refused: {frame['detail']}", file=sys.stderr)
+
     def send(self, kind, **fields):
-        self.protocol.send_text(to_json({"type": kind, **fields}))
-        self.transport.write(b"".join(self.protocol.data_to_send()))
+        text = to_json({"type": kind, **fields})
+        size = bytes([0x80 | len(text)]) if len(text) < 126 else b"\xfe" + len(text).to_bytes(2)
+        self.transport.write(b"\x81" + size + bytes(4) + text)  # A mask of zeros changes nothing.
 
 
 class Table:

@@ -8,7 +8,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import groupby
+from functools import partial
+from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,14 +24,51 @@ T = TypeVar("T")
 Statement = tuple[str, Sequence[Any]]
 
 
+_SAVE_TABLE = "INSERT OR REPLACE INTO tables VALUES (?, ?, ?)"
+# A commit that reported a failure may have reached the disk all the same, so the row may be there.
+_ADD_MOVE = "INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?)"
+_ROWS_A_STATEMENT = 100
+
+
+class _Commit:
+    """The writes that go to the disk together.
+
+    Each statement takes the interpreter's lock from the event loop. Most writes are only a move and its
+    table, and touch no other table's rows, so those are gathered into a statement or two.
+    """
+
+    def __init__(self) -> None:
+        self.writers: list[asyncio.Future[None]] = []
+        self._rows: dict[str, list[Sequence[Any]]] = {_ADD_MOVE: [], _SAVE_TABLE: []}
+        self._others: list[Statement] = []
+
+    def add(self, statements: Sequence[Statement]) -> None:
+        if any(query not in self._rows for query, _ in statements):
+            self._others += statements
+        else:
+            for query, row in statements:
+                self._rows[query].append(row)
+
+    def run(self, connection: sqlite3.Connection) -> None:
+        # The context manager commits, and rolls back unless SQLite has already done so.
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for query, rows in self._rows.items():
+                for first in range(0, len(rows), _ROWS_A_STATEMENT):
+                    some = rows[first : first + _ROWS_A_STATEMENT]
+                    more = f", {query[query.index('(') :]}" * (len(some) - 1)
+                    connection.execute(query + more, [*chain.from_iterable(some)])
+            for query, alike in groupby(self._others, itemgetter(0)):
+                connection.executemany(query, map(itemgetter(1), alike))
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection = connect(path)
         self._thread = ThreadPoolExecutor(1, "database")
-        self._waiting: list[Statement] = []
-        self._next_commit: asyncio.Task[None] | None = None
-        self._committing = asyncio.Lock()
+        self._next = _Commit()
+        self._committing: asyncio.Task[None] | None = None
         self._damage: sqlite3.Error | None = None
         self._complaint = ""
 
@@ -46,29 +84,32 @@ class Database:
 
     async def write(self, statements: Sequence[Statement]) -> None:
         """Returns once all the statements are on disk, or raises with none of them made."""
-        self._waiting += statements
-        if self._next_commit is None:
-            self._next_commit = asyncio.create_task(self._commit_waiting())
-        await asyncio.shield(self._next_commit)
+        self._next.add(statements)
+        self._next.writers.append(done := asyncio.get_running_loop().create_future())
+        if self._committing is None or self._committing.done():
+            self._committing = asyncio.create_task(self._commit_waiting())
+        await done
 
     def close(self) -> None:
         self._thread.shutdown()
         self._connection.close()
 
     async def _commit_waiting(self) -> None:
-        async with self._committing:
-            statements, self._waiting, self._next_commit = self._waiting, [], None
-            await self._run(lambda: self._commit(statements))
-            self._complaint = ""
+        while self._next.writers:
+            commit, self._next, failure = self._next, _Commit(), None
+            try:
+                await self._run(partial(self._commit, commit))
+                self._complaint = ""
+            except Exception as error:
+                failure = error
+            for writer in commit.writers:
+                if not writer.cancelled():
+                    writer.set_exception(failure) if failure else writer.set_result(None)
 
-    def _commit(self, statements: list[Statement]) -> None:
+    def _commit(self, commit: _Commit) -> None:
         if self._damage:
             raise self._damage.with_traceback(None)
-        # The context manager commits, and rolls back unless SQLite has already done so.
-        with self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            for query, alike in groupby(statements, itemgetter(0)):
-                self._connection.executemany(query, map(itemgetter(1), alike))
+        commit.run(self._connection)
 
     async def _run(self, work: Callable[[], T]) -> T:
         try:
@@ -247,7 +288,7 @@ PLAYED = (
 
 
 def save_table(table: str, state: str) -> Statement:
-    return "INSERT OR REPLACE INTO tables VALUES (?, ?, ?)", (table, state, time.time())
+    return _SAVE_TABLE, (table, state, time.time())
 
 
 def change_members(table: str, before: dict[str, bool], after: dict[str, bool]) -> list[Statement]:
@@ -266,9 +307,7 @@ def open_game(game: str, record: dict[str, Any], table: str | None = None) -> St
 
 
 def add_move(game: str, number: int, seat: int, move: str, decks: Sequence[Sequence[str]]) -> Statement:
-    # A commit that reported a failure may have reached the disk all the same, so the row may be there.
-    values = (game, number, seat, move, json.dumps(decks) if decks else None)
-    return "INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?)", values
+    return _ADD_MOVE, (game, number, seat, move, json.dumps(decks) if decks else None)
 
 
 def mark_aided(game: str, number: int) -> Statement:

@@ -65,7 +65,7 @@ AnyEvent = DealEvent | HandEvent | CardEvent | TrickEvent | RoundResult
 
 def describe(known: Angel, seat: Seat, look: bool) -> Fields:
     hand = [] if seat == SPECTATOR else sorted(known.hands[seat], key=value_of)
-    trick = known.trick
+    trick, played = known.trick, itemise(known, list(known.trick))
     return {
         "step": "discard" if known.is_in(known.discarding) else "play",
         "blind": known.is_blind(),
@@ -75,10 +75,10 @@ def describe(known: Angel, seat: Seat, look: bool) -> Fields:
         "stock": known.stock.size,
         "discards": [name_of(pile.top()) for pile in known.discards],
         "trick": [
-            {"seat": trick.seat(index), "card": name_of(card), "value": pips_of(known, card)}
-            for index, card in enumerate(trick)
+            {"seat": player, "card": name, "value": value}
+            for player, name, value in zip(trick.seats, played["cards"], played["values"], strict=False)
         ],
-        "trick_points": itemise(known, list(trick))["points"],
+        "trick_points": played["points"],
         "taking": trick.seat(known.best_play) if trick else None,
         "tricks_done": known.tricks_done,
         "tricks_won": known.tricks_won[:],

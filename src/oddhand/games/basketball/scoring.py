@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import groupby, product
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from typing_extensions import TypedDict
@@ -73,13 +74,19 @@ def worth_table(rules: "Basketball") -> list[int]:
 def itemise(rules: "Basketball", cards: list[Card]) -> HandScore:
     """The points for any number of cards, with each set and single, the richest first."""
     items: list[Item] = []
-    for rank, alike in groupby(sorted(cards), rank_of):
-        left = list(alike)
-        for size, points in split(rules, rank, len(left)):
-            items.append({"kind": _KINDS[size], "cards": names_of(left[:size]), "points": points})
-            left = left[size:]
-    items.sort(key=lambda item: (-len(item["cards"]), -item["points"]))
-    return {"cards": names_of(cards), "items": items, "points": sum(item["points"] for item in items)}
+    for rank, names in _by_rank(tuple(cards)):
+        first = 0
+        for size, points in split(rules, rank, len(names)):
+            items.append({"kind": _KINDS[size], "cards": names[first : first + size], "points": points})
+            first += size
+    items.sort(key=lambda item: (len(item["cards"]), item["points"]), reverse=True)
+    return {"cards": names_of(cards), "items": items, "points": sum(map(itemgetter("points"), items))}
+
+
+# A hand is in its seat's view at every move, and changes at few.
+@lru_cache(maxsize=4096)
+def _by_rank(cards: tuple[Card, ...]) -> list[tuple[int, list[str]]]:
+    return [(rank, names_of(alike)) for rank, alike in groupby(sorted(cards), rank_of)]
 
 
 def score_cards(start: "Basketball", cards: list[Card]) -> dict[str, Any]:

@@ -27,6 +27,7 @@ from oddhand.server.routes.requests import IS_RELAYED, TUNNEL, Services
 ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *me.ROUTES, *challenges.ROUTES]
 
 GC_STEP_SECONDS = 0.25
+GC_NEW_OBJECTS = 5000
 GC_STEPS_BETWEEN_CHECKS = 20
 GC_GROWTH_BEFORE_FULL_COLLECTION = 1.5
 
@@ -69,7 +70,8 @@ async def _collect_garbage() -> None:
         while True:
             for _ in range(GC_STEPS_BETWEEN_CHECKS):
                 await asyncio.sleep(GC_STEP_SECONDS)
-                gc.collect(1)
+                if gc.get_count()[0] > GC_NEW_OBJECTS:
+                    gc.collect(1)
             if sys.getallocatedblocks() >= blocks * GC_GROWTH_BEFORE_FULL_COLLECTION:
                 gc.collect()
                 blocks = sys.getallocatedblocks()
