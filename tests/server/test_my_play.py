@@ -12,6 +12,7 @@ import oddhand
 from oddhand.bots import LEVELS
 from oddhand.bots.grading import Tally
 from oddhand.server import progress
+from tests.support.examples import EXAMPLES
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import Guest, moves_in, play, refused
 
@@ -159,6 +160,17 @@ def test_a_grade_goes_with_its_game_and_is_made_again_for_another_coach(server, 
         assert stored(server, f"SELECT * FROM {table} WHERE game = ?", game) == []
 
 
+def test_a_game_from_a_file_is_graded_and_practised(tmp_path, guest):
+    with ForkedServer(tmp_path, args=["--game", str(EXAMPLES["leduc"])]) as server:
+        person, practice = guest(server), "api/me/practice/leduc"
+        game = finish(person, game="leduc")
+        assert [each["id"] for each in settled(person, "api/me/play/leduc")["games"]] == [game]
+        position = settled(person, practice)["position"]
+        asked = {"game": position["game"], "number": position["number"]}
+        verdicts = [person.post(practice, **asked, move=move) for move in position["view"]["legal_moves"]]
+        assert sum(verdict["is_right"] for verdict in verdicts) == 1
+
+
 def test_grading_waits_to_be_asked_and_runs_at_a_lower_priority(tmp_path, guest):
     with ForkedServer(tmp_path, niceness=5, bot_games=1000) as server:
         person, process = guest(server), psutil.Process(server.process.pid)
@@ -167,7 +179,7 @@ def test_grading_waits_to_be_asked_and_runs_at_a_lower_priority(tmp_path, guest)
         with refused("no_game"):
             person.get("api/me/play/chess")
         assert person.get(PLAY)["working"] == {"games": 1, "bot_games": 4000, "failed": False}
-        deadline = time.monotonic() + 300
+        deadline = time.monotonic() + 900
         lower = min(19, process.nice() + 5)
         while not (workers := [each for each in process.children() if niceness(each) == lower]):
             assert time.monotonic() < deadline

@@ -17,7 +17,7 @@ from typing import Any
 import psutil
 
 import oddhand
-from oddhand.bots import LEVELS, grading
+from oddhand.bots import LEVELS, grading, ready, warming
 from oddhand.core.errors import OddhandError
 from oddhand.core.game import Game
 from oddhand.core.spec import GameSpec
@@ -61,10 +61,19 @@ class Grader:
         waiting = len(await self._ungraded(asker.person, name))
         played, usual = await self._rounds_played(name), int(self._limits.bot_games)
         wanted = min(played + 1, MOST_EXTRA * usual) if wants_fresh and played >= usual else usual
+
+        def begin_rounds() -> None:
+            if played < wanted:
+                self._begin(BOTS.person, name, lambda: self._play_rounds(name, wanted))
+
+        async def own_games_first() -> None:
+            await self._grade_games(asker, name)
+            begin_rounds()
+
         if waiting:
-            self._begin(asker.person, name, lambda: self._grade_games(asker, name))
-        if played < wanted:
-            self._begin(BOTS.person, name, lambda: self._play_rounds(name, wanted))
+            self._begin(asker.person, name, own_games_first)
+        else:
+            begin_rounds()
         failed = any((who, name) in self._failed for who in (asker.person, BOTS.person))
         return {"games": waiting, "bot_games": max(0, wanted - played) * len(LEVELS), "failed": failed}
 
@@ -90,6 +99,7 @@ class Grader:
 
     async def _run(self, task: str, asker: Sender, name: str, size: int, **arguments: object) -> list[Json]:
         arguments["niceness"] = int(self._limits.niceness)
+        arguments["uncompiled"] = None if await asyncio.to_thread(ready, name) else name
         job = await self._jobs.start(task, arguments, asker, game=name, size=size)
         while job.state not in ("done", "failed"):
             await asyncio.sleep(POLL_SECONDS)
@@ -171,8 +181,8 @@ def _drop_bot_games(name: str, but: str) -> list[Statement]:
 # The rest runs in a job's process.
 
 
-def grade_games(reporter: Reporter, games: list[Json], niceness: int) -> Json:
-    _give_way(niceness)
+def grade_games(reporter: Reporter, games: list[Json], niceness: int, uncompiled: str | None) -> Json:
+    _give_way(niceness, uncompiled)
     grades = []
     for done, game in enumerate(games):
         try:
@@ -183,8 +193,10 @@ def grade_games(reporter: Reporter, games: list[Json], niceness: int) -> Json:
     return {"grades": grades}
 
 
-def grade_bot_games(reporter: Reporter, game: str, games: list[tuple[int, str]], niceness: int) -> Json:
-    _give_way(niceness)
+def grade_bot_games(
+    reporter: Reporter, game: str, games: list[tuple[int, str]], niceness: int, uncompiled: str | None
+) -> Json:
+    _give_way(niceness, uncompiled)
     grades = []
     for done, (seed, level) in enumerate(games):
         progress = _telling(reporter, done, len(games))
@@ -242,7 +254,10 @@ def _telling(reporter: Reporter, done: int, total: int) -> Callable[[], None]:
     return lambda: reporter.progress(done, total)
 
 
-def _give_way(niceness: int) -> None:
+def _give_way(niceness: int, uncompiled: str | None) -> None:
+    # Compiling holds a lock that a table's bots may be waiting for, so it keeps its priority.
+    if uncompiled:
+        warming.load(uncompiled)
     with suppress(OSError, psutil.Error):
         if sys.platform != "win32":
             os.nice(niceness)

@@ -80,7 +80,10 @@ export function accuracyChart(games, levels, room) {
     { class: "chart", viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": t("me.chart") },
     grid,
     svg("polygon", { class: "band", points: [...edge(1), ...edge(-1).reverse()].join(" ") }),
-    bots.map(({ figure, style }) => svg("line", { class: "level", style, ...across(figure.value) })),
+    // Each has its own dashes, so that two equal levels both show.
+    bots.map(({ figure, style }, place) =>
+      svg("line", { class: "level", style, "stroke-dashoffset": 7 * place, ...across(figure.value) }),
+    ),
     svg("g", { class: "series", style: seatColour(0) }, svg("polyline", { points: edge(0).join(" ") }), dots),
   );
   const legend = bots.map(({ name, figure, style }) =>

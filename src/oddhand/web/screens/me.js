@@ -29,7 +29,7 @@ export async function showMe(root, signal, named) {
   const picker = h("div", { class: "game-choice" });
   const status = h("div", { class: "work" });
   const body = h("div", { class: "stack" });
-  const progress = progressBar(t("me.working"), t("page.first_time"));
+  const progress = progressBar(t("me.working"));
   /** @type {[string, string][]} */
   const games = offer.games.map(({ name }) => [name, titleOf(name)]);
   let following = new AbortController();
@@ -51,7 +51,7 @@ export async function showMe(root, signal, named) {
         const overview = await askAsMe(`me/play/${game}`, { signal: here });
         if (here.aborted) return;
         isBusy = overview.working.games + overview.working.bot_games > 0;
-        redraw(body, drawOverview(game, overview, body.clientWidth));
+        redraw(body, drawOverview(game, overview, picker.clientWidth));
         redraw(status, isBusy && drawWork(overview.working, progress.element));
       } catch (error) {
         if (!here.aborted) redraw(status, h("p", { class: "error", role: "alert" }, explain(error)));
