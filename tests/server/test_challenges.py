@@ -228,6 +228,7 @@ def test_what_cannot_be_a_challenge_or_be_done_in_one(guest, playing):
 
     challenge = challenge_by(ann, **QUICK)
     assert ann.post(f"api/records/{ann.game['id']}/challenge")["id"] == challenge
+    assert "<svg" in bo.request("GET", f"api/challenges/{challenge}/qr.svg").text
     for name, code in (("ANN", "name_taken"), ("x" * 100, "bad_name"), (3, "bad_message")):
         with refused(code):
             take_up(bo, challenge, name=name)

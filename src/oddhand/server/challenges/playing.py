@@ -25,6 +25,7 @@ Json = dict[str, Any]
 DAILY_LEVEL = "casual"
 # The least time that the expert gets for a move, unless tables need the server.
 EXPERT_PATIENCE_SECONDS = 2
+EXPERT_WAITS = (0, 1, 4)
 
 
 def today() -> str:
@@ -81,13 +82,15 @@ def _terms_of(record: Json, seat: int, players: list[Player]) -> Terms:
     return terms
 
 
-def new_table(terms: Terms, person: str, name: str) -> tuple[TableState, Match]:
+def new_table(challenge: store.Challenge, person: str, name: str) -> tuple[TableState, Match]:
+    terms = challenge.terms
     member = Member(id=new_id(6), name=name, person=person)
     plan = setup.next_game(setup.chosen(terms.game, len(terms.players), terms.rules))
     plan.lineup = [*terms.players]
     plan.lineup[terms.seat] = Player(member=member.id, name=name)
     state = TableState(id=new_id(), host=member.id, members=[member], next=plan, for_friends=False)
-    state.challenge, state.settings.locked, state.settings.open_look = terms.id, True, terms.open_look
+    state.challenge, state.day = terms.id, challenge.day
+    state.settings.locked, state.settings.open_look = True, terms.open_look
     seats = [Seat(**player.identity()) for player in plan.lineup]
     state.game = CurrentGame(
         id=new_id(16), name=terms.game, changed=plan.changed, seats=seats, challenge=terms.id
@@ -126,6 +129,20 @@ class Expert:
                 raise Refusal("busy", "The server has as much work waiting as it can take. Try later.")
             self._tasks[terms.id] = asyncio.create_task(self._run(terms))
 
+    def close(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+
+    async def _choose(self, terms: Terms, view: View) -> Choice:
+        """Its result stands for good, so it waits a while for a busy server to let it search."""
+        seed, pause = terms.bot_seed(view.move_count), EXPERT_PATIENCE_SECONDS
+        for wait in EXPERT_WAITS:
+            await asyncio.sleep(wait)
+            choice = await self._runner.choose(view, "expert", seed, table=terms.id, pause=pause)
+            if choice.shortfall in (None, "reduced"):
+                break
+        return choice
+
     async def _run(self, terms: Terms) -> None:
         try:
             async with self._turn, asyncio.timeout(self._limits.job_seconds):
@@ -143,9 +160,9 @@ class Expert:
         await self._runner.until_loaded(terms.game)
         game, pause = terms.deal(), EXPERT_PATIENCE_SECONDS
         while not game.is_over:
-            view, seed = game.view(game.to_move), terms.bot_seed(game.move_count)
+            view = game.view(game.to_move)
             if game.to_move == terms.seat:
-                choice = await self._runner.choose(view, "expert", seed, table=terms.id, pause=pause)
+                choice = await self._choose(terms, view)
             else:
                 choice = await bot_move(self._database, self._runner, terms, game.moves, view, pause)
             game.play(choice.move)

@@ -158,8 +158,8 @@ async def delete_deserted(database: Database, person: str) -> list[Statement]:
 
 async def check_may_see(database: Database, game: str, person: str | None) -> None:
     """A game of a challenge is for those who were at its table, and those who have finished the challenge."""
-    if await database.read(
-        "SELECT 1 FROM tries AS asked WHERE game = ?"
+    for (challenge,) in await database.read(
+        "SELECT challenge FROM tries AS asked WHERE game = ?"
         " AND NOT EXISTS (SELECT 1 FROM owners WHERE game = asked.game AND person = ?)"
         " AND NOT EXISTS (SELECT 1 FROM tries WHERE challenge = asked.challenge AND person = ?"
         " AND result IS NOT NULL)",
@@ -167,8 +167,8 @@ async def check_may_see(database: Database, game: str, person: str | None) -> No
         person,
         person,
     ):
-        raise unfinished()
+        raise unfinished(challenge)
 
 
-def unfinished() -> Refusal:
-    return Refusal("unfinished", "This is part of a challenge. Play the challenge to its end to see it.")
+def unfinished(challenge: str) -> Refusal:
+    return Refusal("unfinished", "Play the challenge to its end to see this.", challenge=challenge)

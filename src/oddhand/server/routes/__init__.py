@@ -41,6 +41,7 @@ def create_app(services: Services) -> Starlette:
         yield
         for chore in chores:
             chore.cancel()
+        services.expert.close()
         services.runner.close()
         await services.jobs.close()
         await services.grader.close()

@@ -1,10 +1,8 @@
 """Challenges and daily deals: making one, taking it up, and the results."""
 
 import asyncio
-import io
 from contextlib import AsyncExitStack
 
-import segno
 from pydantic import TypeAdapter
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -19,6 +17,7 @@ from oddhand.server.identity import checked_name
 from oddhand.server.refusals import Refusal, stored_game
 from oddhand.server.routes import requests
 from oddhand.server.routes.requests import services_of
+from oddhand.server.routes.tables import qr_picture
 from oddhand.server.tables import messages
 
 
@@ -86,7 +85,7 @@ async def take_up(request: Request) -> Response:
         name = own[-1].name if own else _free(name, tries, person)
         watched = challenge.source and person in await storage.owners_of(database, challenge.source)
         with stored_game(challenge.terms.game):
-            state, match = playing.new_table(challenge.terms, person, name)
+            state, match = playing.new_table(challenge, person, name)
         assert state.game
         eligible = results.is_open(challenge) and not watched
         rows = [store.add_try(state.game.id, challenge.terms.id, person, name, state.id, eligible)]
@@ -103,7 +102,7 @@ async def rename(request: Request) -> Response:
     async with services.challenging:
         tries = await store.tries_at(services.database, challenge.terms.id)
         if not any(each.person == person for each in tries):
-            raise store.unfinished()
+            raise store.unfinished(challenge.terms.id)
         await services.database.write([store.rename(challenge.terms.id, person, _free(name, tries, person))])
     return await _described(request, challenge)
 
@@ -113,7 +112,7 @@ async def expert(request: Request) -> Response:
     services, person, challenge = services_of(request), requests.person(request), await _challenge(request)
     tries = await store.tries_at(services.database, challenge.terms.id)
     if not any(each.person == person and each.result for each in tries):
-        raise store.unfinished()
+        raise store.unfinished(challenge.terms.id)
     if not (done := any(each.person is None for each in tries)):
         with stored_game(challenge.terms.game):
             services.expert.take_up(challenge.terms)
@@ -122,9 +121,7 @@ async def expert(request: Request) -> Response:
 
 async def qr_code(request: Request) -> Response:
     requests.rate_limit(request)
-    picture, link = io.BytesIO(), _link(request, await _challenge(request))
-    segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
-    return Response(picture.getvalue(), media_type="image/svg+xml")
+    return qr_picture(_link(request, await _challenge(request)))
 
 
 async def _challenge(request: Request) -> Challenge:

@@ -63,8 +63,11 @@ async def qr_code(request: Request) -> Response:
     requests.rate_limit(request)
     services, table = services_of(request), request.path_params["table"]
     await storage.table_state(services.database, table)
+    return qr_picture(services.site.invitation(table, request.query_params.get("address")))
+
+
+def qr_picture(link: str) -> Response:
     picture = io.BytesIO()
-    link = services.site.invitation(table, request.query_params.get("address"))
     segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
     return Response(picture.getvalue(), media_type="image/svg+xml")
 

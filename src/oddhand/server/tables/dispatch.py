@@ -22,7 +22,7 @@ IN_A_CHALLENGE = (
 
 async def arrive(table: Table, connection: Connection, claim: str | None) -> None:
     if table.state.challenge and not table.member_at(connection):
-        raise Refusal("private", "This table is someone's try at a challenge, and cannot be watched.")
+        raise Refusal("private", "A try at a challenge cannot be watched.", challenge=table.state.challenge)
     failed_claim = None
     if claim is not None and connection.person:
         try:

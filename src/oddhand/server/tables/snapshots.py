@@ -81,6 +81,7 @@ class Snapshots:
             "stage": state.stage,
             "for_friends": state.for_friends,
             "challenge": state.challenge,
+            "day": state.day,
             "invite": {"url": table.site.invitation(state.id), "shared": table.site.shared},
             "reach": table.site.reach,
             "members": [

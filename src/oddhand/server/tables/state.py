@@ -129,8 +129,9 @@ class TableState(BaseModel):
     members: list[Member]
     next: NextGame
     for_friends: bool = True
-    # The table is for one try at this challenge, and nothing else.
+    # The table is for one try at this challenge, and nothing else. A daily deal has a day.
     challenge: str | None = None
+    day: str | None = None
     settings: Settings = Settings()
     game: CurrentGame | None = None
     tally: list[Standing] = []
@@ -193,5 +194,6 @@ class TableState(BaseModel):
             "devices": len(self.with_devices),
             "for_friends": self.for_friends,
             "challenge": self.challenge,
+            "day": self.day,
             "updated": updated,
         }

@@ -59,6 +59,14 @@ export function moment(seconds) {
   );
 }
 
+/**
+ * What a table is for, if it is a try at a challenge.
+ * @param {{challenge: string | null, day: string | null}} table
+ */
+export function challengeName({ challenge, day }) {
+  return challenge && t(day ? "challenge.daily" : "challenge.title");
+}
+
 /** @param {string} day as in 2030-01-31 */
 export function dayName(day) {
   const style = /** @type {const} */ ({ day: "numeric", month: "long", timeZone: "UTC" });

@@ -31,7 +31,7 @@
 /** @typedef {Player & {present: boolean, stand_in: boolean, hints: number, skipping: boolean}} Seat */
 /** @typedef {{id: string, name: string, host: boolean, present: boolean, plays: boolean, beside: string | null}} Member */
 /** @typedef {{id: number, member: string, name: string, text: string, at: number}} ChatLine */
-/** @typedef {{id: string, game: string, stage: string, names: string[], devices: number, for_friends: boolean, challenge: string | null, updated: number}} Summary */
+/** @typedef {{id: string, game: string, stage: string, names: string[], devices: number, for_friends: boolean, challenge: string | null, day: string | null, updated: number}} Summary */
 /** @typedef {{id: number, kind: string, member: string, name: string}} Notice */
 /** @typedef {{id: string, member: string, name: string, code: string, mine: boolean, approvers: string[]}} SeatRequest */
 
@@ -77,6 +77,7 @@
  * @property {{member: string | null, host: boolean, seat: number | null, seats: number[], join_refusal: string | null}} you
  * @property {boolean} for_friends
  * @property {string | null} challenge
+ * @property {string | null} day
  * @property {Member[]} members
  * @property {{id: string, name: string}[]} left
  * @property {string | null} left_as

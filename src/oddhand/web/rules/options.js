@@ -213,6 +213,7 @@ export function openRules(game, rules) {
   const { signal } = openDialog(titleOf(game), show(), { footer });
   const printSheet = printInstead(() => {
     const { lead, house, prose, scoring, cards } = draw();
+    if (house) house.append(h("p", {}, h("em", {}, t("print.house"))));
     return [h("h1", {}, titleOf(game)), lead, cards, house, scoring, prose];
   }, signal);
   // Without the server the rules can still be read.

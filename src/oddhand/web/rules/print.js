@@ -2,7 +2,7 @@
 
 import { cardName } from "../felt/cards.js";
 import { h } from "../lib/dom.js";
-import { listOf, t } from "../lib/words.js";
+import { entry, listOf, t } from "../lib/words.js";
 
 /** @typedef {{fewest: number, most: number, cards: string[]}} Deck for that many players */
 
@@ -40,17 +40,18 @@ function describeCards(cards) {
   const ranks = RANK_ORDER.filter((rank) => SUIT_LETTERS.every((suit) => cards.includes(rank + suit)));
   const others = cards.filter((card) => !(ranks.includes(card.slice(0, -1)) && /[CDHS]$/.test(card)));
   if (ranks.length === RANK_ORDER.length && cards.length === ORDINARY_DECK) return t("print.all");
-  /** @type {string[][]} */
+  /** Ranks in a row, as places in their order. @type {number[][]} */
   const runs = [];
-  for (const rank of ranks) {
-    if (runs.at(-1)?.at(-1) === RANK_ORDER[RANK_ORDER.indexOf(rank) - 1] && runs.length > 0)
-      runs.at(-1)?.push(rank);
-    else runs.push([rank]);
+  for (const place of ranks.map((rank) => RANK_ORDER.indexOf(rank))) {
+    if (runs.at(-1)?.at(-1) === place - 1) runs.at(-1)?.push(place);
+    else runs.push([place]);
   }
-  const spans = runs.flatMap((run) => {
-    const names = run.map((rank) => t(`felt.rank.${rank}`));
-    return run.length > 2 ? t("print.span", { first: names[0], last: names[run.length - 1] }) : names;
-  });
+  const ends = entry("print.span.ends");
+  const spans = runs.flatMap((run) =>
+    run.length > 2
+      ? t("print.span", { first: ends[run[0]], last: ends[run[run.length - 1]] })
+      : run.map((place) => t(`felt.rank.${RANK_ORDER[place]}`)),
+  );
   const suits = spans.length > 0 ? [t("print.suits", { ranks: spans.join(", ") })] : [];
   return listOf([...suits, ...others.map((card) => cardName(card))]);
 }

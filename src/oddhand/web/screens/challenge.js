@@ -32,6 +32,7 @@ import { page, section } from "../ui/page.js";
  *   invite: {url: string, shared: boolean}}} Challenge
  */
 
+const ROWS_ABOVE_SHARING = 8;
 const EXPERT_POLL_MS = 1000;
 const RESULTS_POLL_MS = 15_000;
 
@@ -168,7 +169,9 @@ function drawResults(challenge, qr, expert, rename, again) {
     : section(t("challenge.send"), h("p", {}, t("challenge.send.help")), link(invite.url, qr, invite.shared));
   return [
     h("h1", {}, headline(challenge), h("span", { class: "subtitle" }, titleOf(game))),
-    ...(yours && rows.length <= 2 && finishers < 2 ? [sharing, results] : [results, sharing]),
+    ...((yours && finishers < 2) || rows.length > ROWS_ABOVE_SHARING
+      ? [sharing, results]
+      : [results, sharing]),
     h(
       "div",
       { class: "actions" },
@@ -192,46 +195,33 @@ function drawRow(row, { game, players, seat, results }) {
     ...(result && who !== "expert" ? helpTaken(result) : []),
     result && !rank && who === "you" && t("challenge.uncounted"),
   ];
-  const parting =
-    parted &&
-    t("challenge.parted", {
-      number: parted.move + 1,
-      yours: describeMove(game, parted.yours),
-      theirs: describeMove(game, parted.theirs),
-      name,
-    });
+  const where = parted && t("challenge.parted", { number: parted.move + 1 });
+  const parting = parted
+    ? [
+        h(
+          "p",
+          {},
+          replay ? h("a", { href: `#/r/${replay}?move=${parted.move}&seat=${seat}` }, where) : where,
+        ),
+        h("p", {}, h("b", {}, t("page.you")), ` — ${describeMove(game, parted.yours)}`),
+        h("p", {}, h("b", {}, h("bdi", {}, name)), ` — ${describeMove(game, parted.theirs)}`),
+      ]
+    : result && who !== "you" && t("challenge.same");
+  const place = result ? t("challenge.place", { place: result.place, players }) : t("challenge.gave_up");
   return h(
     "li",
     { class: ["result", who], "data-key": `${who} ${row.name} ${record}` },
     h("span", { class: "rank" }, rank),
-    h(
-      "span",
-      { class: "row-words" },
-      h("strong", {}, h("bdi", {}, name)),
-      h(
-        "small",
-        {},
-        result ? t("challenge.place", { place: result.place, players }) : t("challenge.gave_up"),
-      ),
-      h(
-        "span",
-        {},
-        marks.map((mark) => mark && badge(mark, "changed")),
-      ),
-    ),
+    h("strong", { class: "row-words" }, h("bdi", {}, name)),
     h("strong", {}, result && (has(scoreKey) ? t(scoreKey, { count: result.score }) : result.score)),
-    record
-      ? iconButton("play", t("challenge.replay", { name }), `#/r/${record}?move=0&seat=${seat}`)
-      : h("span"),
-    result &&
-      who !== "you" &&
-      h(
-        "p",
-        { class: "parting" },
-        parted && replay
-          ? h("a", { href: `#/r/${replay}?move=${parted.move}&seat=${seat}` }, parting)
-          : (parting ?? t("challenge.same")),
-      ),
+    record && iconButton("play", t("challenge.replay", { name }), `#/r/${record}?move=0&seat=${seat}`),
+    h(
+      "p",
+      { class: "marks" },
+      h("small", {}, place),
+      marks.map((mark) => mark && badge(mark, "changed")),
+    ),
+    parting && h("div", { class: "parting" }, parting),
   );
 }
 

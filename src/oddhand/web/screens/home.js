@@ -2,7 +2,7 @@
 
 import { askAsMe, gameInfo, offer } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
-import { clamp, levelName, moment, nameOf, titleOf } from "../lib/format.js";
+import { challengeName, clamp, levelName, moment, nameOf, titleOf } from "../lib/format.js";
 import { recall, remember } from "../lib/store.js";
 import { listOf, t } from "../lib/words.js";
 import { openRuleForm } from "../rules/form.js";
@@ -158,7 +158,7 @@ function tableList(title, tables, verb, onDeleted) {
     const { id, game, names, updated } = table;
     const company = withFriends(table)
       ? listOf(names.map((name) => nameOf({ name })))
-      : t(table.challenge ? "challenge.title" : "page.tables.solo");
+      : (challengeName(table) ?? t("page.tables.solo"));
     const words = [h("strong", {}, titleOf(game)), h("small", {}, `${company} · ${moment(updated)}`)];
     const content = [
       cover(game),

@@ -40,8 +40,12 @@ export async function showPast(root) {
         "div",
         { class: "heading" },
         h("h1", {}, t("page.past")),
-        button(t("challenge.list"), "#/daily", { icon: "flag" }),
-        fileButton(t("page.record.upload"), upload),
+        h(
+          "div",
+          { class: "actions" },
+          button(t("challenge.list"), "#/daily", { icon: "flag", kind: "small" }),
+          fileButton(t("page.record.upload"), upload, { kind: "small" }),
+        ),
       ),
       problem,
       records.length > 0

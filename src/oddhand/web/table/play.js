@@ -2,7 +2,7 @@
 
 import { mountFelt } from "../felt/index.js";
 import { h, redraw } from "../lib/dom.js";
-import { nameOf, titleOf } from "../lib/format.js";
+import { challengeName, nameOf, titleOf } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { openRules, rulesLabel } from "../rules/options.js";
 import { iconButton } from "../ui/controls.js";
@@ -90,8 +90,9 @@ export async function showPlay(root, signal, session, { bigScreen }) {
 
   layout.surface.append(sharing.cover);
 
-  const kind = game.guided ? "felt.guide" : session.table.challenge && "challenge.title";
-  const house = kind ? t(kind) : rulesLabel(game.name, game.view.rules);
+  const house = game.guided
+    ? t("felt.guide")
+    : (challengeName(session.table) ?? rulesLabel(game.name, game.view.rules));
   let calledAt = -1;
   session.follow(({ game: latest, you, settings }) => {
     if (latest?.id !== game.id) return;

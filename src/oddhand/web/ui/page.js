@@ -76,8 +76,10 @@ export function showProblem(root, error) {
   const key = error instanceof Refusal ? `page.problem.${error.code}` : "";
   const lasting = has(key);
   const title = t(lasting ? key : "page.problem.other");
+  const challenge = error instanceof Refusal && error.cause.challenge;
   const actions = [
     !lasting && button(t("page.retry"), () => location.reload()),
+    challenge && button(t("challenge.open"), `#/c/${challenge}`),
     button(t("page.home"), "#/", { kind: "primary" }),
   ];
   closeDialogs();
