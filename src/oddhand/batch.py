@@ -24,7 +24,7 @@ _MOST_BYTES = 4 << 30
 
 
 class Step(NamedTuple):
-    """New arrays, with a row for each game. Where `done` is set, the first three are of the next game."""
+    """Arrays with a row for each game. Where `done` is set, the first three are of the next game."""
 
     observations: NDArray[np.float32]
     masks: NDArray[np.bool_]
@@ -40,15 +40,19 @@ def env(
     *,
     games: int = 1024,
     reward: str = "win",
+    copy: bool = True,
 ) -> "Batch":
-    """That many games side by side. Each starts again as soon as it ends."""
-    return Batch(Task(game, players, rules, reward), games)
+    """That many games side by side. Each starts again as soon as it ends.
+
+    Without `copy`, every step fills and returns the same arrays, which is quicker.
+    """
+    return Batch(Task(game, players, rules, reward), games, copy)
 
 
 class Batch:
     """Make one with `oddhand.batch.env`."""
 
-    def __init__(self, task: Task, games: int) -> None:
+    def __init__(self, task: Task, games: int, copy: bool = True) -> None:
         self.games = _read_size(task, games)
         self.players = task.players
         self.observation_size = task.observation_size
@@ -59,6 +63,7 @@ class Batch:
         self._paid = np.zeros((self.games, self.players))
         self._shuffler = generators(0)
         self._is_dealt = False
+        self._reused = None if copy else self._new_step()
         self._models: dict[str, Model] = {}
 
     def reset(self, seed: int | None = None) -> Step:
@@ -114,15 +119,17 @@ class Batch:
             self._models[str(name)] = network.model(setting)
         return self._models[str(name)]
 
-    def _advance(self, actions: NDArray[np.int64], restart: bool) -> Step:
-        task = self._task
-        step = Step(
+    def _new_step(self) -> Step:
+        return Step(
             np.empty((self.games, self.observation_size), np.float32),
             np.empty((self.games, self.action_count), np.bool_),
-            np.zeros(self.games, np.int64),
-            np.zeros((self.games, self.players), np.float32),
-            np.zeros(self.games, np.bool_),
+            np.empty(self.games, np.int64),
+            np.empty((self.games, self.players), np.float32),
+            np.empty(self.games, np.bool_),
         )
+
+    def _advance(self, actions: NDArray[np.int64], restart: bool) -> Step:
+        task, step = self._task, self._reused or self._new_step()
         tables = (self._states, self._start, self._keys, self._paid, self._shuffler)
         refused = compiled(step_games, task.spec.state)(tables, actions, tuple(step), task.by_score, restart)
         if refused != ALL_LEGAL:

@@ -71,6 +71,19 @@ def test_a_seed_repeats_and_earlier_arrays_are_left_alone():
     np.testing.assert_equal(run(1), kept)
 
 
+def test_without_copies_the_same_arrays_hold_the_same_steps():
+    fresh, reused = (batch.env("basketball", games=8, copy=copy) for copy in (True, False))
+    first, ended = reused.reset(seed=1), 0
+    np.testing.assert_equal(first, fresh.reset(seed=1))
+    for _ in range(200):
+        actions = fresh.choose("random")
+        step = reused.step(actions)
+        np.testing.assert_equal(step, fresh.step(actions))
+        assert step.observations is first.observations
+        ended += step.done.sum()
+    assert ended > 8
+
+
 @pytest.mark.parametrize(
     ("actions", "message"),
     [

@@ -27,6 +27,8 @@ _REDUCTIONS = {
     "max": ("total = -(1 << 62)", "total = max(total, ITEM)"),
     "min": ("total = 1 << 62", "total = min(total, ITEM)"),
 }
+# The modules whose compiled code has no negative index.
+_NEVER_FROM_THE_END = tuple(f"oddhand.core.{name}" for name in ("places", "rng", "encoding"))
 _ALLOCATING = {
     ast.List: "a list",
     ast.ListComp: "a list",
@@ -192,9 +194,7 @@ class _Rewriter(ast.NodeTransformer):
             self.generic_visit(node)
         # numba allows for a negative index at every use, which costs a tenth of a random game's time.
         is_seat = name and ast.unparse(node.slice) in ("seat", "self.to_move", "state.to_move")
-        is_engines = self._names["__name__"] == "oddhand.core.places" and not isinstance(
-            node.slice, ast.Slice
-        )
+        is_engines = self._names["__name__"] in _NEVER_FROM_THE_END and not isinstance(node.slice, ast.Slice)
         if is_seat or is_engines:
             node.slice = ast.Call(self._global(np.uint64), [node.slice], [])
         return node

@@ -18,7 +18,7 @@ def next_key(key: int) -> int:
 
 
 def step_games(tables: Any, actions: Any, outcome: Any, by_score: bool, restart: bool) -> int:
-    """Fill the arrays of `outcome`, of which the last three start as zeros.
+    """Fill the arrays of `outcome`.
 
     If an action is illegal, nothing is done and the first such game is returned. `tables` holds the states,
     the state that games start from, their keys, the rewards paid and a generator.
@@ -30,6 +30,8 @@ def step_games(tables: Any, actions: Any, outcome: Any, by_score: bool, restart:
             return game
     for game in range(len(states)):
         state = states[game]
+        _clear(rewards[game])
+        done[game] = False
         if not restart:
             state.apply(int(actions[game]))
             _shuffle(state, int(keys[game]), shufflers[0])
