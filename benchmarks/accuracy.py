@@ -19,7 +19,7 @@ from oddhand.server.grader import bot_game
 
 Z_95 = 1.96
 # The shares of a game's time for each level: for graded games, and then for more results.
-SHARES = {"random": (0.12, 0.02), "casual": (0.12, 0.02), "strong": (0.16, 0.12), "expert": (0.44, 0)}
+SHARES = {"random": (0.1, 0.04), "casual": (0.14, 0.04), "strong": (0.16, 0.16), "expert": (0.36, 0)}
 
 
 class Measure(NamedTuple):
@@ -51,11 +51,9 @@ def measure(name, level, seconds):
     costs, stakes = np.array([(tally.cost, tally.stake) for tally in tallies]).T
     spread = (costs - (1 - accuracy) * stakes).std(ddof=1) / stakes.mean()
     held = [abs(each.accuracy - accuracy) <= each.margin for each in tallies if each.accuracy is not None]
-    return (
-        Measure(accuracy, spread, len(tallies)),
-        Measure(np.mean(wins), np.std(wins, ddof=1), len(wins)),
-        held,
-    )
+    # Two more wins and two more losses give a spread even to a level that has not yet won.
+    win_rate = Measure(np.mean(wins), np.std([*wins, 0, 0, 1, 1]), len(wins))
+    return Measure(accuracy, spread, len(tallies)), win_rate, held
 
 
 def games_needed(worse, better):

@@ -38,6 +38,7 @@ GAMES_A_JOB, ROUNDS_A_JOB = 10, 4
 MOST_EXTRA = 10
 POLL_SECONDS, RETRY_SECONDS = 0.25, 60
 _PUZZLES_TRIED = 5
+_NICEST = 19
 _LONGEST_GAME = 20_000
 
 
@@ -263,3 +264,6 @@ def _give_way(niceness: int, uncompiled: str | None) -> None:
             os.nice(niceness)
         elif niceness:
             psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+        if sys.platform == "linux" and niceness >= _NICEST:
+            # A nice process may still finish its slice of time. An idle one stops when a table wakes.
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
