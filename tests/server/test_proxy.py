@@ -94,6 +94,10 @@ def test_a_tunnel_that_the_server_was_not_told_of_gets_no_list_of_tables(tmp_pat
         assert answers_to(friend.open(host.table_id), ["192.0.2.1", "192.0.2.2"]) == [200, 429]
         proxied = {"Authorization": f"Bearer {friend.token}", "X-Forwarded-For": "192.0.2.1"}
         assert server.http.get("api/tables", headers=proxied).json()["open"] == []
+        for name in ("127.0.0.1", "localhost"):
+            forged = {"Authorization": f"Bearer {friend.token}", "Host": f"{name}:{server.port}"}
+            assert http.get("api/tables", headers=forged).json()["open"] == []
+            assert len(server.http.get("api/tables", headers=forged).json()["open"]) == 1
 
 
 def test_behind_https_a_guest_is_limited_by_the_address_that_the_proxy_adds(tmp_path, guest):

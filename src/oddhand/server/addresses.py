@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -27,6 +28,9 @@ _WIRELESS = re.compile(r"^wl|wi-?fi|wireless|wlan|802\.11")
 _WIRED = re.compile(r"^(en[0-9opsx]|end\d|eth\d|em\d|br\d|bond\d)|ethernet|gbe")
 # Tailscale, NetBird and others draw on the carriers' range; proxies' adapters on the one for benchmarks.
 _TUNNEL_RANGES = (ipaddress.IPv4Network("100.64.0.0/10"), ipaddress.IPv4Network("198.18.0.0/15"))
+_BROWSER_OR_SCRIPT = re.compile(
+    r"chrom|firefox|msedge|microsoft edge|webkit|opera|brave|vivaldi|yandex|browser|^(python|node|curl|wget)"
+)
 
 
 class Address(NamedTuple):
@@ -132,6 +136,21 @@ def _adapters_that_are_up() -> list[ifaddr.Adapter]:
     with suppress(OSError):
         down = {name for name, status in psutil.net_if_stats().items() if not status.isup}
     return [adapter for adapter in adapters if not any(entry.nice_name in down for entry in adapter.ips)]
+
+
+def is_browser_or_script(from_port: int, to_port: int) -> bool:
+    """Whether one of those holds this connection from the server's own computer.
+
+    A guest of a bare tunnel can write any header, so only the program that carries it gives it away.
+    """
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            if _BROWSER_OR_SCRIPT.search(Path(process.exe()).name.lower()) and any(
+                each.raddr and (each.laddr.port, each.raddr.port) == (from_port, to_port)
+                for each in process.net_connections("tcp")
+            ):
+                return True
+    return False
 
 
 def checked_public_url(text: str) -> str:

@@ -22,7 +22,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from oddhand.server.addresses import Site, as_address, is_loopback
 from oddhand.server.refusals import Refusal
 from oddhand.server.routes import challenges, me, page, records, tables
-from oddhand.server.routes.requests import IS_RELAYED, TUNNEL, Services
+from oddhand.server.routes.requests import IS_RELAYED, LOCAL_PORT, TUNNEL, Services
 
 ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *me.ROUTES, *challenges.ROUTES]
 
@@ -106,10 +106,12 @@ class Forwarding:
         peer, local = (_unmapped((scope.get(end) or [""])[0]) for end in ("client", "server"))
         headers = Headers(scope=scope)
         forwarded = "x-forwarded-for" in headers
-        tunnelled = (peer == local or is_loopback(peer)) and (
+        is_local = peer == local or is_loopback(peer)
+        tunnelled = is_local and (
             self._site.has_public_url or not self._site.is_own(headers.get("host", ""), local)
         )
         scope[IS_RELAYED] = tunnelled or forwarded
+        scope[LOCAL_PORT] = (scope.get("client") or ("", 0))[1] if is_local else None
         has_no_address = tunnelled and not (forwarded and self._has_proxy)
         scope["client"] = (TUNNEL if has_no_address else peer), 0
         app: ASGIApp = self._app if has_no_address else self._proxied

@@ -8,7 +8,7 @@ from ipaddress import IPv6Address, IPv6Network
 from starlette.requests import HTTPConnection, Request
 
 from oddhand.games import Setting
-from oddhand.server.addresses import Site, as_address
+from oddhand.server.addresses import Site, as_address, is_browser_or_script
 from oddhand.server.assets import AssetCache
 from oddhand.server.belongings import DeviceLinks
 from oddhand.server.bots import BotRunner
@@ -21,8 +21,8 @@ from oddhand.server.refusals import Refusal
 from oddhand.server.storage import Database
 from oddhand.server.tables.registry import Registry
 
-# A key of a request's scope: whether it came through a proxy or a tunnel.
-IS_RELAYED = "oddhand.is_relayed"
+# Keys of a request's scope: whether its headers show a proxy or a tunnel, and its port if it is from here.
+IS_RELAYED, LOCAL_PORT = "oddhand.is_relayed", "oddhand.local_port"
 # In place of the address of a guest whom a tunnel does not name.
 TUNNEL = "tunnel"
 
@@ -46,6 +46,15 @@ def sender(request: Request) -> Sender:
     """Where a token is not needed, all who send none from one address count as one person."""
     address = address_of(request)
     return Sender(person_if_any(request) or f"someone at {address}", address)
+
+
+async def is_at_home(request: Request) -> bool:
+    """Whether it comes straight from this computer or its network, and through no tunnel."""
+    services, port = services_of(request), request.scope[LOCAL_PORT]
+    if request.scope[IS_RELAYED] or port is None:
+        return not request.scope[IS_RELAYED]
+    async with services.tracing:
+        return await asyncio.to_thread(is_browser_or_script, port, services.site.port)
 
 
 def rate_limit(request: Request) -> None:
@@ -98,6 +107,7 @@ class Services:
         # Cookies ignore ports, so two servers on one computer need a name each.
         self.cookie_name = f"oddhand-{digest(str(self.database.path.resolve()))[:8]}"
         self.replaying = {is_long: asyncio.Lock() for is_long in (False, True)}
+        self.tracing = asyncio.Lock()
         self.requests = RateLimiter(self.limits.requests_per_second)
 
 

@@ -54,9 +54,11 @@ async def listing(request: Request) -> Response:
         elif state.active:
             left.append(state.summary(updated))
     known = {table["id"] for table in mine}
-    at_home = services.site.lists_tables and not request.scope[requests.IS_RELAYED]
-    listed = services.tables.open_tables() if at_home else []
-    return JSONResponse({"mine": mine, "left": left, "open": [t for t in listed if t["id"] not in known]})
+    listed = services.tables.open_tables() if services.site.lists_tables else []
+    others = [table for table in listed if table["id"] not in known]
+    if others and not await requests.is_at_home(request):
+        others = []
+    return JSONResponse({"mine": mine, "left": left, "open": others})
 
 
 async def qr_code(request: Request) -> Response:
