@@ -7,7 +7,7 @@ status=0
 check() {
   local platform=$1 python pins
   shift
-  for python in 3.11 3.14; do
+  for python in 3.11 3.14 3.15; do
     if pins=$(uv pip compile --quiet pyproject.toml --only-binary :all: \
       --python-platform "$platform" --python-version "$python" "$@"); then
       echo "$platform, Python $python: $(grep '^numba==' <<<"$pins" || echo 'without numba')"

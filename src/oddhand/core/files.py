@@ -32,6 +32,11 @@ _BYTE_ORDER_MARKS = (
 )
 
 
+def expanded(path: Path | str) -> Path:
+    """With `~` as the home folder. Windows' shells and service managers pass it on as typed."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises for an unknown user.)
+
+
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends."""
     encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")

@@ -17,6 +17,7 @@ from typing import Any
 
 from oddhand import words
 from oddhand.core.errors import FileError, GameError, OddhandError, RuleError, quote, unknown
+from oddhand.core.files import expanded
 from oddhand.core.house_rules import HouseRules
 from oddhand.core.options import Options, plain_key, with_plain_keys
 from oddhand.core.spec import GameSpec, spec_of
@@ -108,7 +109,7 @@ def load(game: object) -> GameSpec:
     if isinstance(game, type) and issubclass(game, CardGame):
         return GAMES.add(game)
     if isinstance(game, os.PathLike) or (isinstance(game, str) and game.strip().lower().endswith(".py")):
-        path = Path(os.fspath(game).strip()).expanduser()
+        path = expanded(os.fspath(game).strip())
         spec = GAMES.add(_game_in(_imported(path)))
         spec.path = str(path.resolve())
         return spec
@@ -158,7 +159,7 @@ def _game_in(module: ModuleType) -> type[CardGame]:
 def explained(error: BaseException, file: str = "") -> str:
     """An error of an author's code, at the last line of theirs that ran."""
     problem = str(error) if isinstance(error, OddhandError) else f"{type(error).__name__}: {error}"
-    if isinstance(error, SyntaxError):
+    if isinstance(error, SyntaxError) and error.lineno:
         return f"{error.filename}, line {error.lineno}: {error.msg}."
     ours = (str(Path(__file__).parents[1]), str(Path(os.__file__).parent), "<")
     frames = traceback.extract_tb(error.__traceback__)

@@ -50,17 +50,20 @@ _compiled: dict[tuple[Any, tuple[Any, ...]], Any] = {}
 
 
 def dispatcher_for(kernel: Callable[..., Any], cache_folder: Path | None) -> Any:
+    config: Any = numba.config
+    if config.DISABLE_JIT:
+        raise CannotCompile("numba's DISABLE_JIT is set.")
     # Kernels allocate nothing, so they need no reference counts, and arrays cost no more than pointers.
     options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "nogil": True}
     dispatcher = numba.njit(pipeline_class=_KernelCompiler, **options)(kernel)
     if cache_folder:
-        # numba reads this setting when a cache is made, and keeps the folder with the function.
-        config: Any = numba.config
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder)
+        # numba reads these settings when a cache is made, and keeps the folder with the function.
+        usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(cache_folder), ""
         try:
             dispatcher._cache = _Cache(kernel)
         finally:
-            config.CACHE_DIR = usual
+            config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
     return dispatcher
 
 

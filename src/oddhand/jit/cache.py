@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 from platformdirs import user_cache_path
 
+from oddhand.core.files import expanded
 from oddhand.core.moves import Moves
 from oddhand.core.places import HandWithCopies, Row, Trick
 from oddhand.core.rng import Rng
@@ -32,7 +33,7 @@ def folder_for(kernel: Callable[..., Any], game: type) -> Path:
     """A folder of its own for each kernel, game and version of the code. `ODDHAND_CACHE` moves them all."""
     root = os.environ.get("ODDHAND_CACHE") or user_cache_path("oddhand", appauthor=False)
     name = f"{game.__name__}-{kernel.__name__}-{fingerprint(kernel, game)}-{_install_of(kernel)}"
-    return Path(root, _toolchain(), name)
+    return expanded(root) / _toolchain() / name
 
 
 @cache

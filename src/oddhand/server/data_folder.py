@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from oddhand.core.errors import OddhandError
+from oddhand.core.files import expanded
 from oddhand.server import storage
 
 DATABASE = "oddhand.sqlite3"
@@ -36,7 +37,7 @@ class Contents(NamedTuple):
 
 
 def chosen(data: Path | None) -> Path:
-    return _expanded(data) if data else user_data_path("oddhand", appauthor=False)
+    return expanded(data) if data else user_data_path("oddhand", appauthor=False)
 
 
 @contextmanager
@@ -72,7 +73,7 @@ def set_aside_stale_log(folder: Path) -> Path | None:
 
 
 def back_up(folder: Path, target: Path | None) -> tuple[Path, Contents]:
-    source, target = folder / DATABASE, _expanded(target or Path())
+    source, target = folder / DATABASE, expanded(target or Path())
     with _explained(f"Cannot back up {source} to {target}"):
         if not source.is_file():
             raise OddhandError(f"There are no games in {folder}. Name the server's folder with --data.")
@@ -90,7 +91,7 @@ def back_up(folder: Path, target: Path | None) -> tuple[Path, Contents]:
 
 def restore(source: Path, folder: Path) -> tuple[Contents, Path | None]:
     """Also gives the folder to which the database that was there has moved."""
-    source = _expanded(source)
+    source = expanded(source)
     with _explained(f"Cannot restore {source}"):
         if source.is_dir():
             source /= DATABASE
@@ -192,12 +193,6 @@ def _dated(folder: Path, label: str, suffix: str = "") -> Iterator[Path]:
 
 def _log_of(path: Path) -> Path:
     return Path(f"{path.resolve()}-wal")
-
-
-def _expanded(path: Path) -> Path:
-    with suppress(RuntimeError):  # No such user, or no home folder.
-        return path.expanduser()
-    return path
 
 
 def _pragma(connection: sqlite3.Connection, name: str) -> Any:

@@ -46,7 +46,7 @@ class SaveFile:
 
     def move_to(self, path: Path) -> None:
         """From now on, keep the game in a file that the person names, which must be new."""
-        path = Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+        path = files.expanded(path)
         if not (self.path and os.path.realpath(path) == os.path.realpath(self.path)):
             try:
                 path.touch(exist_ok=False)
@@ -85,7 +85,8 @@ def latest_unfinished(game: str | None) -> Path:
 
 
 def _folder() -> Path:
-    return Path(os.environ.get("ODDHAND_SAVES") or user_data_path("oddhand", appauthor=False) / "saves")
+    folder = os.environ.get("ODDHAND_SAVES") or user_data_path("oddhand", appauthor=False) / "saves"
+    return files.expanded(folder)
 
 
 def _new_file(folder: Path, game: str) -> Path:

@@ -67,8 +67,6 @@ class Screen:
         # Rich keeps bold and dim under NO_COLOR; plain text is the safer reading.
         colours = None if os.environ.get("NO_COLOR") else "auto"
         self._console = Console(markup=False, highlight=False, emoji=False, color_system=colours)  # type: ignore[arg-type]
-        if self._console.width < 1:
-            self._console.width = 80  # Rich would print nothing at all.
         self.is_coloured = self._console.color_system is not None
         self._is_ascii = self._console.legacy_windows or self._console.options.ascii_only
         self._is_after_gap = False
