@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import zipfile
 
 import pytest
 
@@ -110,3 +111,10 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     with pytest.raises(oddhand.OddhandError, match="No space left"):
         files.write_text(tmp_path / "game.json", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_trained_file_with_an_array_header_cut_short_is_called_damaged(tmp_path):
+    with zipfile.ZipFile(tmp_path / "bot.npz", "w") as archive:
+        archive.writestr("about.npy", b"\x93NUMPY\1\0\x0b\0{'shape': (")
+    with pytest.raises(ValueError, match="damaged"):
+        oddhand.bot(str(tmp_path / "bot.npz"))

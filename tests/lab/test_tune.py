@@ -24,6 +24,11 @@ def test_the_most_skill_in_a_given_time(run):
     assert json.loads(run("simulate --rules best.toml --games 1 --json").out)["rules"]["max_rounds"] == 5
 
 
+def test_an_experiment_file_gives_the_ranges(tmp_path):
+    (tmp_path / "plan.toml").write_text('game = "basketball"\n[compare]\ndeals = "2..4"\n')
+    assert tune(aims="long", file=tmp_path / "plan.toml", games=100)["rules"] == {"deals": 4}
+
+
 def test_poor_settings_are_dropped_early():
     seen = []
     report = tune(

@@ -128,6 +128,15 @@ def test_the_log_of_a_restored_database_is_its_own(tmp_path):
         assert (data_folder.set_aside_stale_log(crashed), tables_in(crashed)) == (None, {"logged"})
 
 
+def test_damage_that_sqlite_quotes_in_its_complaint_is_named(tmp_path, crashed):
+    spoilt = tmp_path / "spoilt"
+    spoilt.write_bytes((tmp_path / "ours.sqlite3").read_bytes().replace(b"CREATE TABLE", b"CREATE \xabABLE"))
+    with pytest.raises(OddhandError, match="damaged"):
+        data_folder.restore(spoilt, crashed)
+    with pytest.raises(OddhandError, match="damaged"):
+        storage.connect(spoilt)
+
+
 def test_mistakes_are_named_and_change_nothing(tmp_path, crashed):
     ours = tmp_path / "ours.sqlite3"
     (tmp_path / "empty").touch()

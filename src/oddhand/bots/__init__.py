@@ -188,7 +188,10 @@ def resolve(name: object, folder: str | None = None) -> "str | type | Network":
 
 def described(error: BaseException) -> str:
     """An error of someone's bot, short and safe to print."""
-    text = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return printable(f"{type(error).__name__}: {error}".removesuffix(": "))
+
+
+def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT])
 
 

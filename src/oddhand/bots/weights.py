@@ -4,7 +4,6 @@ import io
 import json
 import os
 import zipfile
-import zlib
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -174,17 +173,7 @@ def read_archive(data: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
         version = header["format"]
     except FileError:
         raise
-    except (
-        ValueError,
-        KeyError,
-        TypeError,
-        OSError,
-        EOFError,
-        RuntimeError,
-        MemoryError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ):
+    except Exception:  # zipfile, its codecs and numpy's parser raise a dozen kinds between them.
         raise FileError("It is not a file from `oddhand train`, or it is damaged.") from None
     if version != FORMAT:
         raise FileError(f"It was written by another version of oddhand. This one reads format {FORMAT}.")

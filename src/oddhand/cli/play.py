@@ -13,7 +13,7 @@ from oddhand.cli.common import Language, OptionalGameName, Players, RuleChanges,
 from oddhand.cli.records import open_record, show_review
 from oddhand.core import house_rules
 from oddhand.core.errors import OddhandError, RuleError, unknown
-from oddhand.core.files import parse_json
+from oddhand.core.files import read_json
 from oddhand.core.game import shuffler_for
 from oddhand.core.options import plain_key
 from oddhand.core.spec import GameSpec
@@ -121,7 +121,7 @@ def _guided_deal(spec: GameSpec) -> Any:
     """The arguments of `oddhand.new` for the deal that the page teaches with."""
     if (file := games.guide_file(spec)) is None:
         raise RuleError(f"{spec.name} has no guided deal. `oddhand rules {spec.name}` explains it.")
-    return parse_json(file.read_bytes())
+    return read_json(file)
 
 
 def _listed(text: str | None) -> list[str]:

@@ -122,6 +122,10 @@ def _imported(path: Path) -> ModuleType:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise FileError(f"Cannot read the game {quote(str(path))}: {reason}.") from None
+    try:
+        text = importlib.util.decode_source(source)
+    except (SyntaxError, UnicodeError):
+        raise FileError(f"The game {quote(str(path))} is not UTF-8 text. Save it as UTF-8.") from None
     path = path.resolve()
     # Named by its text too, so that an edited file is read afresh.
     name = f"oddhand_game_{hashlib.sha256(os.fsencode(path) + source).hexdigest()[:12]}"
@@ -132,10 +136,7 @@ def _imported(path: Path) -> ModuleType:
         # As for a script, the modules beside it can be imported.
         sys.path.append(str(path.parent))
         try:
-            exec(
-                compile(importlib.util.decode_source(source), str(path), "exec", dont_inherit=True),
-                vars(module),
-            )
+            exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise GameError(explained(error, str(path))) from error

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from oddhand import bots
-from oddhand.bots import described
+from oddhand.bots import described, printable
 from oddhand.bots.weights import Network, network_of
 from oddhand.core.errors import OddhandError, quote, unknown
 from oddhand.core.options import plain_key
@@ -52,7 +52,6 @@ class BotError(OddhandError):
 # The network that comes with a game, without the search that `strong` adds to it.
 TRAINED = "trained"
 DESIGN_METRICS = ("lead_changes", "comebacks", "decided_at", "key_decisions", "deal_share")
-_LONGEST_TEXT = 300
 
 
 @dataclass(frozen=True)
@@ -168,17 +167,13 @@ def where_raised(error: BaseException) -> str:
     return f"{Path(place.filename).name}, line {place.lineno}"
 
 
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT])
-
-
 def _read_entrant(given: object) -> Entrant:
     if not isinstance(given, str | os.PathLike):
         if not callable(getattr(given, "choose", None)):
             raise ExperimentError(f"A bot needs a method choose(view), and {quote(given)} has none.")
         kind = given if isinstance(given, type) else type(given)
         own_name = getattr(given, "name", None)
-        return Entrant(_printable(own_name) if isinstance(own_name, str) else kind.__name__, given=given)
+        return Entrant(printable(own_name) if isinstance(own_name, str) else kind.__name__, given=given)
     if plain_key(given) == TRAINED:
         return Entrant(TRAINED)
     name, folder = str(given).strip(), str(Path.cwd())
@@ -188,7 +183,7 @@ def _read_entrant(given: object) -> Entrant:
         raise ExperimentError(unknown("bot", name, (*bots.LEVELS, TRAINED)) + own)
     source = bots.resolve(given, folder)
     if isinstance(source, Network):
-        return Entrant(_printable(name), network=source)
+        return Entrant(printable(name), network=source)
     return Entrant(source) if isinstance(source, str) else Entrant(name, folder)
 
 
@@ -199,7 +194,7 @@ def _load(name: str, folder: str) -> Any:
 def read_metrics(given: object, taken: Collection[str]) -> tuple[Metric, ...]:
     """From names with commas between, a function, a list of those, or a mapping from names to functions."""
     if isinstance(given, Mapping):
-        metrics = [_read_metric(each, _printable(str(name))) for name, each in given.items()]
+        metrics = [_read_metric(each, printable(str(name))) for name, each in given.items()]
     else:
         listed = [] if given is None else given if isinstance(given, list | tuple) else [given]
         listed = [part for each in listed for part in (each.split(",") if isinstance(each, str) else [each])]
@@ -227,7 +222,7 @@ def _read_metric(given: object, name: str = "") -> Metric:
     if isinstance(given, str):
         metric = Metric(given.strip().partition(":")[2], str(Path.cwd()), path=given.strip())
     else:
-        metric = Metric(_printable(getattr(given, "__name__", "metric")).strip("<>"), given=given)
+        metric = Metric(printable(getattr(given, "__name__", "metric")).strip("<>"), given=given)
     function = metric.source()
     try:
         with suppress(ValueError):  # Some built-in functions have no signature.

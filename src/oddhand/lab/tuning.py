@@ -99,7 +99,8 @@ def tune(
 ) -> "Tuning":
     """Search the `ranges` of rule keys for the settings that best meet the `aims`. See docs/lab.md."""
     saved, fixed = read_experiment(file), with_plain_keys(rules or {})
-    grid = {key: read_values(key, given) for key, given in with_plain_keys(ranges or {}).items()}
+    ranges = ranges or {key: values for key, values in saved.vary.items() if key not in fixed}
+    grid = {key: read_values(key, given) for key, given in with_plain_keys(ranges).items()}
     count = read_count("settings", settings, MOST_SETTINGS) or _USUAL_SETTINGS
     space = _Space(game, players, fixed, grid, saved.house)
     candidates = space.sample(count)

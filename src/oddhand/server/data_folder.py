@@ -213,3 +213,7 @@ def _explained(failure: str) -> Iterator[None]:
         if isinstance(error, sqlite3.Error) and storage.is_damage(error):
             cause = f"it is damaged, or is no database ({error})"
         raise OddhandError(f"{failure}: {cause}. Nothing was lost.") from error
+    except UnicodeDecodeError as error:
+        raise OddhandError(
+            f"{failure}: it is damaged ({storage.UNREADABLE_SCHEMA}). Nothing was lost."
+        ) from error

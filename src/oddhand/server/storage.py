@@ -125,6 +125,8 @@ class Database:
 
 
 APPLICATION_ID = int.from_bytes(b"oddh")
+# SQLite's complaint then quotes the spoilt bytes, and Python fails to decode it.
+UNREADABLE_SCHEMA = "its schema is not text"
 
 # Script N takes a database from version N to N + 1. Add to the end; never edit one that has been released.
 MIGRATIONS = (
@@ -202,6 +204,8 @@ def connect(path: Path, migrations: Sequence[str] = MIGRATIONS) -> sqlite3.Conne
             raise
     except sqlite3.Error as error:
         raise OddhandError(explain(error, path)) from error
+    except UnicodeDecodeError as error:
+        raise OddhandError(_damaged(path, UNREADABLE_SCHEMA)) from error
     return connection
 
 

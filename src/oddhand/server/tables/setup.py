@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from oddhand.core.cards import names_of
+from oddhand.core.files import read_json
 from oddhand.core.options import plain_key
 from oddhand.core.spec import GameSpec
 from oddhand.games import GAMES, Setting, guide_file, settle
@@ -78,7 +79,7 @@ def decks_for(setting: Setting) -> list[dict[str, Any]]:
 def guide_to(spec: GameSpec) -> Guide:
     if (file := guide_file(spec)) is None:
         raise Refusal("bad_rules", f"{spec.name} has no guided deal.")
-    return Guide.model_validate_json(file.read_bytes())
+    return Guide.model_validate(read_json(file))
 
 
 def new_table(
