@@ -2,13 +2,16 @@
 
     python benchmarks/long_games.py
 
-"Play" is what a table does for each move: the move itself, and a compact view for every seat.
+"Play" is what a table does for each move: the move itself, and a compact view for every seat. Each replay is
+also timed in the first release.
 """
 
 import json
 from collections.abc import Callable
 from time import process_time
 from typing import Any
+
+from bot_strength import released_python
 
 import oddhand
 
@@ -17,6 +20,15 @@ LENGTHS = {
     "mixture": lambda deals: {"deals": deals, "stack": 10_000, "max_bet": 5},
     "angel": lambda deals: {"max_rounds": deals, "target": 100},
 }
+RELEASED_REPLAY = """
+import json, sys, time, oddhand
+record, times = json.load(sys.stdin), []
+for _ in range(3):
+    began = time.process_time()
+    oddhand.replay(record)
+    times.append(1e6 * (time.process_time() - began) / len(record["moves"]))
+print(min(times))
+"""
 
 
 def play(name: str, rules: dict[str, Any]) -> oddhand.Game:
@@ -51,6 +63,9 @@ def main() -> None:
             task: {"us_a_move": round(at_10, 1), "long_over_short": round(at_100 / at_10, 2)}
             for task, (at_10, at_100) in costs.items()
         }
+        record = json.dumps({**play(name, long).record(), "rules": long})
+        released = float(released_python(RELEASED_REPLAY).communicate(record)[0])
+        results[name]["replay"]["over_the_release"] = round(costs["replay"][1] / released, 2)
     print(json.dumps(results, indent=2))
 
 

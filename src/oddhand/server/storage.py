@@ -28,6 +28,8 @@ _SAVE_TABLE = "INSERT OR REPLACE INTO tables VALUES (?, ?, ?)"
 # A commit that reported a failure may have reached the disk all the same, so the row may be there.
 _ADD_MOVE = "INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?)"
 _ROWS_A_STATEMENT = 100
+# A commit costs as much as a move does, so a busy server waits this long for more moves to share it.
+_GATHERING_SECONDS = 0.01
 
 
 class _Commit:
@@ -105,6 +107,8 @@ class Database:
             for writer in commit.writers:
                 if not writer.cancelled():
                     writer.set_exception(failure) if failure else writer.set_result(None)
+            if self._next.writers:
+                await asyncio.sleep(_GATHERING_SECONDS)
 
     def _commit(self, commit: _Commit) -> None:
         if self._damage:

@@ -26,9 +26,8 @@ from oddhand.server.routes.requests import IS_RELAYED, LOCAL_PORT, TUNNEL, Servi
 
 ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *me.ROUTES, *challenges.ROUTES]
 
-GC_STEP_SECONDS = 0.25
-GC_NEW_OBJECTS = 5000
-GC_STEPS_BETWEEN_CHECKS = 20
+GC_STEP_SECONDS = 0.1
+GC_STEPS_BETWEEN_CHECKS = 50
 GC_GROWTH_BEFORE_FULL_COLLECTION = 1.5
 
 
@@ -71,8 +70,7 @@ async def _collect_garbage() -> None:
         while True:
             for _ in range(GC_STEPS_BETWEEN_CHECKS):
                 await asyncio.sleep(GC_STEP_SECONDS)
-                if gc.get_count()[0] > GC_NEW_OBJECTS:
-                    gc.collect(1)
+                gc.collect(1)
             if sys.getallocatedblocks() >= blocks * GC_GROWTH_BEFORE_FULL_COLLECTION:
                 gc.collect()
                 blocks = sys.getallocatedblocks()
