@@ -147,7 +147,6 @@ def test_a_record_or_a_rules_file_never_loads_a_file(tmp_path):
     [
         (None, "Cannot read the game"),
         ("x = 1", "exactly one subclass of CardGame. It has: none"),
-        ("x = 1\0", r"game\.py.*null bytes"),
         ("import sys; sys.exit(3)", "line 1: SystemExit"),
         ("from oddhand.games.angel import Angel as A\nclass Angel(A): ...", "already a game called angel"),
     ],
@@ -159,10 +158,10 @@ def test_a_file_without_a_game_is_refused(tmp_path, text, problem):
         oddhand.new(str(tmp_path / "game.py"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
 def test_a_file_that_python_cannot_decode_gets_the_remedy(tmp_path, encoding):
-    (tmp_path / "game.py").write_text("\n\n# Café rules\n", encoding=encoding)
-    with pytest.raises(ValueError, match="Save it as UTF-8"):
+    (tmp_path / "game.py").write_text("\n\n# Café rules\n", encoding)
+    with pytest.raises(ValueError, match=r"game\.py.*Save it as UTF-8"):
         oddhand.new(str(tmp_path / "game.py"))
 
 

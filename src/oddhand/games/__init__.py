@@ -125,7 +125,9 @@ def _imported(path: Path) -> ModuleType:
     try:
         text = importlib.util.decode_source(source)
     except (SyntaxError, UnicodeError):
-        raise FileError(f"The game {quote(str(path))} is not UTF-8 text. Save it as UTF-8.") from None
+        text = "\0"
+    if "\0" in text:
+        raise FileError(f"The game {str(path)!r} is not UTF-8 text. Save it as UTF-8.")
     path = path.resolve()
     # Named by its text too, so that an edited file is read afresh.
     name = f"oddhand_game_{hashlib.sha256(os.fsencode(path) + source).hexdigest()[:12]}"
@@ -160,7 +162,7 @@ def _game_in(module: ModuleType) -> type[CardGame]:
 def explained(error: BaseException, file: str = "") -> str:
     """An error of an author's code, at the last line of theirs that ran."""
     problem = str(error) if isinstance(error, OddhandError) else f"{type(error).__name__}: {error}"
-    if isinstance(error, SyntaxError) and error.lineno:
+    if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {error.msg}."
     ours = (str(Path(__file__).parents[1]), str(Path(os.__file__).parent), "<")
     frames = traceback.extract_tb(error.__traceback__)
