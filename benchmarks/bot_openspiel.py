@@ -1,13 +1,17 @@
-"""The bots at the example games, judged by OpenSpiel's own versions of them. Needs the `openspiel` extra.
+"""The bots at small games, judged by OpenSpiel. Needs the `openspiel` extra.
 
 python benchmarks/bot_openspiel.py leduc leduc.npz --steps 1000000
 python benchmarks/bot_openspiel.py hearts --deals 100
+python benchmarks/bot_openspiel.py mixture random casual small.npz
 """
 
 import random
 import statistics
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from time import process_time
+from typing import Annotated
 
 import pyspiel
 import typer
@@ -16,6 +20,7 @@ from open_spiel.python import policy
 from open_spiel.python.algorithms import exploitability
 
 import oddhand
+import oddhand.openspiel
 from oddhand.bots import training
 from oddhand.bots.warming import load
 
@@ -28,6 +33,11 @@ HEARTS_CARDS = [
     for suit in "CDHS"
 ]
 PILOT_DEALS, PILOT_SIMULATIONS = 5, 200
+SMALL_MIXTURE = (
+    "oddhand_mixture(players=2,dealer=0,reward=score,hand_size=1,deck_cards={cards},"
+    "stack=10,play_limit=1,max_bet=1,circuits=1,max_redeals=0)"
+)
+BET_ONE = 129
 
 app = typer.Typer()
 
@@ -60,6 +70,60 @@ def leduc(bot: str, steps: int = 0) -> None:
         print(
             f"A learned one wins {found.points:.4f} ± {found.points_margin:.4f} after {found.steps:,} steps"
         )
+
+
+def steps(state: pyspiel.State, odds: dict | None = None, reach: float = 1) -> Iterator[tuple]:
+    """Each state of the tree, and how often players with these odds reach it."""
+    yield state, reach
+    if odds and state.is_player_node():
+        choices = odds[state.information_state_string()]
+    elif state.is_chance_node():
+        choices = state.chance_outcomes()
+    else:
+        choices = [(action, 1) for action in state.legal_actions()]
+    for action, chance in choices:
+        if chance:
+            yield from steps(state.child(action), odds, reach * chance)
+
+
+def replayed(game: pyspiel.Game, history: list[int]) -> pyspiel.State:
+    state = game.new_initial_state()
+    for action in history:
+        state.apply_action(action)
+    return state
+
+
+@app.command()
+def mixture(
+    bots: Annotated[list[str] | None, typer.Argument()] = None, cards: int = 6, iterations: int = 200
+) -> None:
+    """Each bot's exact exploitability at one-card Mixture, and that of CFR+."""
+    name, start = SMALL_MIXTURE.format(cards=cards), process_time()
+    ours, game = pyspiel.load_game(name), pyspiel.load_game(f"cached_tree(game={name})")
+    decisions, size = {}, 0
+    for state, _ in steps(game.new_initial_state()):
+        size += 1
+        if state.is_player_node() and state.information_state_string() not in decisions:
+            decisions[state.information_state_string()] = replayed(ours, state.history())
+    print(f"{size:,} states and {len(decisions):,} information states in {process_time() - start:.0f} s")
+    for bot in bots or ():
+        player = oddhand.openspiel.Bot(oddhand.bot(bot, seed=1, effort=0))
+        odds = {key: list(player.action_probabilities(state).items()) for key, state in decisions.items()}
+        print(f"{bot}: exploitability {pyspiel.exploitability(game, odds):.4f} chips a deal", flush=True)
+
+    start, solver = process_time(), pyspiel.CFRPlusSolver(game)
+    for _ in range(iterations):
+        solver.evaluate_and_update_policy()
+    odds, seconds = solver.tabular_average_policy().policy_table(), process_time() - start
+    print(f"CFR+: {pyspiel.exploitability(game, odds):.4f} after {iterations} iterations in {seconds:.0f} s")
+    value, bets = 0.0, Counter()
+    for state, reach in steps(game.new_initial_state(), odds):
+        value += reach * state.returns()[0]
+        if state.current_player() == 1 and BET_ONE in state.legal_actions():
+            key = state.information_state_string()
+            bets[decisions[key].view(1).hand_sum] += reach * dict(odds[key])[BET_ONE]
+    shares = ", ".join(f"{card}: {often / bets.total():.1%}" for card, often in sorted(bets.items()))
+    print(f"With it the dealer wins {value:.3f} chips a deal. The other seat's bets, by its card: {shares}")
 
 
 def play_hearts(

@@ -229,7 +229,7 @@ def _endless(game: Game, limit: int) -> GameError:
 def _check_cards(state: CardGame, culprit: Any) -> None:
     places = list(state.schema.places_in(vars(state)))
     held = Counter(card for _, _, place in places for card in place)
-    deck = Counter(state.deck[: state.deck_size()])
+    deck = Counter(state.table_deck())
     for verb, cards in (("lost", deck - held), ("made", held - deck)):
         if cards.keys() - {NO_CARD}:
             named = " ".join(names_of(sorted(cards.keys() - {NO_CARD}))[:6])

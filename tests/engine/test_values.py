@@ -85,6 +85,21 @@ def test_the_dealers_payments():
     assert after("play 2", "pass") == [48 + 14 - 1, 48 - 14 - 1]  # With the next deal's ante.
 
 
+@pytest.mark.parametrize("game", VALUES)
+def test_openspiel_takes_the_values_and_its_bounds_follow_them(game):
+    pyspiel = pytest.importorskip("pyspiel")
+    pytest.importorskip("oddhand.openspiel")
+    parameters = ",".join(f"{key}={value}" for key, value in VALUES[game].items())
+    loaded = pyspiel.load_game(str(pyspiel.load_game(f"oddhand_{game}(reward=score,{parameters})")))
+    rng, state = random.Random(1), loaded.new_initial_state()
+    while not state.is_terminal():
+        state.apply_action(rng.choice(state.legal_actions()))
+    played = oddhand.replay(json.loads(str(state)))
+    assert VALUES[game].items() <= played.record()["rules"].items()
+    assert all(loaded.min_utility() <= points <= loaded.max_utility() for points in state.returns())
+    assert game != "basketball" or (state.returns() == played.scores and loaded.max_utility() >= 5 * 165)
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", VALUES)
 def test_the_sheet_gives_the_tables_values(run, monkeypatch, game, language):  # noqa: F811

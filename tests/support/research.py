@@ -25,6 +25,7 @@ SETTINGS = [
     setting("basketball", 10),
     setting("mixture", 2, deals=3, stack=3, max_redeals=3, lone_pot="taken"),
     setting("mixture", 9),
+    setting("mixture", 2, deals=3, hand_size=3, deck_cards=20),
     setting("mixture", 9, deals=3, stack=7, ante=2, max_bet=2, play_limit=5, circuits=2),
 ]
 every_setting = pytest.mark.parametrize(("game", "players", "rules"), SETTINGS)

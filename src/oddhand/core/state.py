@@ -452,6 +452,10 @@ class CardGame:
         state.__dict__ = {**options, **cells, "players": players}
         return state
 
+    def table_deck(self) -> tuple[Card, ...]:
+        """The cards that this table uses."""
+        return self.deck[: self.deck_size()]
+
     def legal_moves(self) -> list[int]:
         return self.moves().listed()
 

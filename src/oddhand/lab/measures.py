@@ -252,7 +252,7 @@ class Measures:
     def cards(self) -> list[CardEffect]:
         """The rank with the most sway first."""
         state, effects = self.setting.start(), []
-        deck = set(state.deck[: state.deck_size()])
+        deck = set(state.table_deck())
         for rank in sorted(set(map(rank_of, deck))):
             if held := self._by_count("held", rank):
                 names = [NAMES[card] for card in deck if rank_of(card) == rank]

@@ -5,7 +5,6 @@ from oddhand.games.angel.scoring import best_combination, bonus_for, pips_of
 from oddhand.kit import Card, Rng, each
 
 _LIKELY_WINNER = 10
-_MATCH = 5
 
 
 def casual_move(state: Angel, rng: Rng) -> int:
@@ -30,6 +29,7 @@ def _rating(state: Angel, card: Card) -> int:
         return 100 + bonus - value if state.takes_lead(card) else -bonus - value
     # Earlier: play a card that is likely to hold, or else the lowest. A match enriches the trick either way.
     matches = sum(pips_of(state, trick.card(index)) == value for index in range(trick.size))
+    matching = matches * (state.pair_bonus // 4)
     if state.takes_lead(card) and value + trick.size >= _LIKELY_WINNER:
-        return 100 + _MATCH * matches - value
-    return -_MATCH * matches - value
+        return 100 + matching - value
+    return -matching - value

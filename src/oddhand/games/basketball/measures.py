@@ -52,7 +52,7 @@ def ways(start: Basketball) -> dict[str, Counter[int]]:
     """The score of ten cards as they are dealt, or as random play leaves them."""
     # Ranks score apart, so hands are built a rank at a time and counted by their size and points.
     hands = Counter({(0, 0): 1})
-    for rank, copies in Counter(map(rank_of, start.deck[: start.deck_size()])).items():
+    for rank, copies in Counter(map(rank_of, start.table_deck())).items():
         longer: Counter[tuple[int, int]] = Counter()
         for (size, points), number in hands.items():
             for taken in range(min(copies, SLOTS - size) + 1):

@@ -4,7 +4,8 @@ from oddhand.games.mixture import rules
 from oddhand.games.mixture.rules import BET, Mixture
 from oddhand.kit import CardSet, Rng, count, each, only
 
-_LOWEST_KEPT = 6
+# Sums under the published rules. Other rules move them in step with the average.
+_AVERAGE = 22
 _WORTH_PLAYING = 28
 _WORTH_STAYING = 24
 _WORTH_RAISING = 30
@@ -18,7 +19,7 @@ def casual_move(state: Mixture, rng: Rng) -> int:
         return rules.PASS_CARDS + low if low else rules.BASTA + min(1, held)
     if state.phase == rules.EXCHANGE_STEP:
         return rules.EXCHANGE + _low_positions(state, hand)
-    total = state.hand_value(hand)
+    total = state.hand_value(hand) * _AVERAGE / state.average_sum()
     if state.phase == rules.BETTING:
         return _bet(state, total, held)
     if state.all_passed_to_dealer():
@@ -33,15 +34,15 @@ def casual_move(state: Mixture, rng: Rng) -> int:
 
 
 def _low_positions(state: Mixture, hand: CardSet) -> int:
-    """Of the cards that add little to the hand."""
-    positions, position, whole = 0, 1, state.hand_value(hand)
+    """Of the cards that add less to the hand than an average one would."""
+    positions, position, whole, average = 0, 1, state.hand_value(hand), state.average_card()
     for card in each(hand):
-        positions |= position * (whole - state.hand_value(hand ^ only(card)) < _LOWEST_KEPT)
+        positions |= position * (whole - state.hand_value(hand ^ only(card)) < average)
         position <<= 1
     return positions
 
 
-def _bet(state: Mixture, total: int, held: int) -> int:
+def _bet(state: Mixture, total: float, held: int) -> int:
     price = min(max(1, state.stake), held)
     # The dearer the turn is beside the pot, the better the hand must be.
     if total < _WORTH_STAYING + 8 * price // (state.pot + price):

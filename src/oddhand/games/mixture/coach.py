@@ -1,13 +1,12 @@
 """What a move does, in words."""
 
 from collections.abc import Callable
+from statistics import fmean
 
 from oddhand.core import bits
-from oddhand.core.cards import rank_of
 from oddhand.core.moves import cards_at
 from oddhand.core.parts import Sentence
 from oddhand.games.mixture import rules
-from oddhand.games.mixture.pot import hand_sum
 from oddhand.games.mixture.rules import BET, PLAY, Mixture
 
 Values = dict[str, int | str]
@@ -44,23 +43,35 @@ def kind_of_mistake(known: Mixture, move: int, better: int) -> str:
     return f"mixture.coach.mistake.{name}"
 
 
-def _unseen_ranks(known: Mixture) -> list[int]:
-    met = known.hands[known.to_move].cards | known.passed_cards[known.to_move]
-    return [rank_of(card) for card in known.deck[: known.deck_size()] if not bits.has(met, card)]
+def _gains(known: Mixture, kept: int) -> list[int]:
+    """What each card that the seat has not seen would add to the cards kept."""
+    met, before = known.hands[known.to_move].cards | known.passed_cards[known.to_move], known.hand_value(kept)
+    unseen = (card for card in known.table_deck() if not bits.has(met, card))
+    return [known.hand_value(kept | bits.only(card)) - before for card in unseen]
+
+
+def _sum_after_exchange(known: Mixture) -> float:
+    """On average, with the best choice of cards to throw."""
+    hand = known.hands[known.to_move].cards
+    choices = (cards_at(hand, places) for places in range(1 << bits.count(hand)))
+    return max(
+        known.hand_value(kept) + bits.count(hand ^ kept) * fmean(_gains(known, kept)) for kept in choices
+    )
 
 
 def _about_discard(known: Mixture, move: int) -> Sentence:
     if move <= rules.PASS_CARDS:
         return "basta", {"count": move - rules.BASTA}
-    hand, unseen = known.hands[known.to_move].cards, _unseen_ranks(known)
+    hand = known.hands[known.to_move].cards
     thrown = cards_at(hand, move - (rules.PASS_CARDS if known.phase == rules.FIRST else rules.EXCHANGE))
-    count, worth = bits.count(thrown), hand_sum(thrown)
+    count, worth = bits.count(thrown), known.hand_value(hand) - known.hand_value(hand ^ thrown)
+    gains = _gains(known, hand ^ thrown)
     if count == 0:
         return "keeps_all", {}
     if count == 1:
-        higher = sum(rank > worth for rank in unseen)
-        return "swaps_one", {"worth": worth, "percent": round(100 * higher / len(unseen))}
-    return "swaps_several", {"count": count, "worth": worth, "new": round(count * sum(unseen) / len(unseen))}
+        higher = sum(gain > worth for gain in gains)
+        return "swaps_one", {"worth": worth, "percent": round(100 * higher / len(gains))}
+    return "swaps_several", {"count": count, "worth": worth, "new": round(count * fmean(gains))}
 
 
 def _about_announcement(known: Mixture, move: int) -> Sentence:
@@ -78,12 +89,8 @@ def _about_announcement(known: Mixture, move: int) -> Sentence:
             return "pays_lone_pot" if takes_pot else "pays_lone", values
         return "avoids_lone_pot" if takes_pot else "avoids_lone", values
     if move == rules.PASS:
-        unseen = _unseen_ranks(known)
-        average = sum(unseen) / len(unseen)
-        after = round(sum(max(average, rank_of(card)) for card in bits.listed(known.hands[seat].cards)))
-        return (
-            ("passes", {"after": after}) if after > hand_sum(known.hands[seat].cards) else ("passes_high", {})
-        )
+        now, after = known.hand_value(known.hands[seat].cards), round(_sum_after_exchange(known))
+        return ("passes", {"after": after}) if after > now else ("passes_high", {})
     if known.playing == 0:
         payment = min(known.lone_multiple * (move - PLAY), known.scores[known.dealer])
         takes_pot = _lone_takes_pot(known, payment) or move - PLAY == known.scores[seat] == 0

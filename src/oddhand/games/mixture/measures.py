@@ -3,7 +3,6 @@
 from collections import Counter
 from itertools import combinations
 
-from oddhand.games.mixture.pot import HAND_SIZE
 from oddhand.games.mixture.rules import Mixture
 from oddhand.kit import Seat, SeatSet, count, has, only
 
@@ -44,7 +43,7 @@ class TalliedMixture(Mixture):
 
 
 def halfway_leaders(state: Mixture) -> SeatSet:
-    """The best hand, when everyone first holds four cards."""
+    """The best hand, when everyone first holds a whole one."""
     if state.deals > 1 or not state.is_in(state.second_announcement):
         return 0
     return state.best_hands(state.dealt_in)
@@ -57,8 +56,8 @@ def running_scores(state: Mixture) -> list[int]:
 
 def ways(start: Mixture) -> dict[str, Counter[int]]:
     """The sums of hands as they are dealt."""
-    cards = [only(card) for card in start.deck[: start.deck_size()]]
-    sizes = {"two_cards": 2, "sum": HAND_SIZE}
+    cards = [only(card) for card in start.table_deck()]
+    sizes = {"two_cards": start.first_cards(), "sum": start.hand_size}
     return {
         name: Counter(start.hand_value(sum(hand)) for hand in combinations(cards, size))
         for name, size in sizes.items()

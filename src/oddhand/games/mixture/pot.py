@@ -1,4 +1,4 @@
-"""Mixture's pot: paying into it, what hands are worth, and sharing it out in layers."""
+"""Mixture's cards and pot: what hands are worth, paying in, and sharing out in layers."""
 
 from typing import Any
 
@@ -24,7 +24,8 @@ from oddhand.kit import (
     rank_of,
 )
 
-HAND_SIZE = 4
+HAND_SIZE, RANKS, SUITS = 4, 10, 4
+FULL_DECK = RANKS * SUITS
 _NO_CUT = 1 << 40
 
 
@@ -33,10 +34,17 @@ def hand_sum(hand: CardSet) -> int:
     return sum(rank_of(card) for card in each(hand))
 
 
+def nth_card(index: int) -> Card:
+    """Counting through the clubs from ace to ten, then the diamonds, hearts and spades."""
+    return index % RANKS * SUITS + index // RANKS
+
+
 def score_cards(start: "Pot", cards: list[Card]) -> dict[str, Any]:
-    if len(cards) != HAND_SIZE:
-        raise CardError(f"A Mixture hand is four cards; that is {len(cards)}.")
+    if len(cards) != start.hand_size:
+        size = ("one card", "two cards", "three cards", "four cards")[start.hand_size - 1]
+        raise CardError(f"A Mixture hand is {size}; that is {len(cards)}.")
     check_held(cards, start.deck, "Mixture has one each of ace to ten")
+    check_held(cards, start.table_deck(), f"the deck is cut to {start.cards_in_play()} cards, clubs first")
     values, score = [start.card_value(card) for card in cards], start.hand_value(sum(map(only, cards)))
     bonus = {"bonus": score - sum(values)} if start.pair_bonus else {}
     return {"score": score, "cards": names_of(cards), "values": values, **bonus}
@@ -47,6 +55,8 @@ class Pot(CardGame):
 
     ace_value: int = option(1, ge=1, le=20)
     pair_bonus: int = option(0, ge=0, le=20)
+    hand_size: int = option(HAND_SIZE, ge=1, le=HAND_SIZE)
+    deck_cards: int = option(FULL_DECK, ge=3, le=FULL_DECK)
 
     hands: PerSeat[Hand] = private()
     unfolded: SeatSet = public()
@@ -54,6 +64,13 @@ class Pot(CardGame):
     pot: int = public(lasting=True)
     paid: PerSeat[int] = public()  # In this deal.
     wagers: PerSeat[int] = public()  # In this deal's betting.
+
+    def cards_in_play(self) -> int:
+        """Never so few that a player could not exchange a whole hand."""
+        return max(self.deck_cards, self.hand_size * (self.players + 1))
+
+    def table_deck(self) -> tuple[Card, ...]:
+        return tuple(sorted(map(nth_card, range(self.cards_in_play()))))
 
     def card_value(self, card: Card) -> int:
         """Any card but the ace counts its number."""
@@ -66,6 +83,18 @@ class Pot(CardGame):
             total += self.card_value(card) + self.pair_bonus * (unpaired >> rank_of(card) & 1)
             unpaired ^= only(rank_of(card))
         return total
+
+    def average_card(self) -> float:
+        size = self.cards_in_play()
+        suits, rest = size // RANKS, size % RANKS
+        numbers = (suits * RANKS * (RANKS + 1) + rest * (rest + 1)) // 2
+        return (numbers + (suits + int(rest > 0)) * (self.ace_value - 1)) / size
+
+    def average_sum(self) -> float:
+        """Of a hand as it is dealt. Its pairs are only estimated."""
+        size = self.cards_in_play()
+        pairs = self.hand_size * (self.hand_size - 1) / 2 * max(size - RANKS, 0) / (RANKS * size)
+        return self.hand_size * self.average_card() + pairs * self.pair_bonus
 
     def pay(self, seat: Seat, amount: int) -> int:
         """That many chips into the pot, or all the seat has, if fewer. Returns how many."""

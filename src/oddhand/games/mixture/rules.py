@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from oddhand.games.mixture.pot import HAND_SIZE, Pot
+from oddhand.games.mixture.pot import FULL_DECK, HAND_SIZE, Pot, nth_card
 from oddhand.kit import (
     Bounds,
     CardSet,
@@ -105,13 +105,17 @@ class Mixture(Pot):
 
     def before_deal(self) -> None:
         """A seat with no chips is out. The others pay the ante."""
+        if self.deck_cards < FULL_DECK:
+            self.stock.size = self.cards_in_play()
+            for index in range(self.stock.size):
+                self.stock.cells[index] = nth_card(index)
         self.dealt_in = self.unfolded = self.with_chips
         for seat in range(self.players):
             self.pay(seat, self.ante)
 
     def deal(self) -> None:
         self.note(antes=self.paid, pot=self.pot)
-        self.owe_two_each()
+        self.owe_each()
         self.hand_out()
 
     # 1. First announcement.
@@ -134,12 +138,17 @@ class Mixture(Pot):
         self.discard_and_draw(seat, cards)
 
     def next_announcement(self, after: Seat) -> None:
-        """After the dealer's, the stock is shuffled and each player is dealt two more cards."""
+        """After the dealer's, the stock is shuffled and each player is dealt the rest of a hand."""
         if after != self.dealer:
             self.to_move = next_after(self.dealt_in, after)
+            return
+        self.enter(self.second_announcement)
+        self.owe_each()
+        if self.cards_due == 0:
+            self.finish_dealing()
+        elif self.stock.size == 0:
+            self.reshuffle_discards()
         else:
-            self.enter(self.second_announcement)
-            self.owe_two_each()
             self.shuffle_stock()
 
     # 2. Second announcement.
@@ -310,9 +319,17 @@ class Mixture(Pot):
 
     # Handing out cards.
 
-    def owe_two_each(self) -> None:
+    def first_cards(self) -> int:
+        """How much of a hand is dealt before the first announcement."""
+        return (self.hand_size + 1) >> 1
+
+    def cards_each(self) -> int:
+        return self.first_cards() if self.phase == FIRST else self.hand_size >> 1
+
+    def owe_each(self) -> None:
         self.is_dealing = True
-        self.drawer, self.cards_due = next_after(self.dealt_in, self.dealer), 2 * count(self.dealt_in)
+        self.drawer = next_after(self.dealt_in, self.dealer)
+        self.cards_due = self.cards_each() * count(self.dealt_in)
 
     def discard_and_draw(self, seat: Seat, cards: CardSet) -> None:
         self.move_cards(cards, self.hands[seat], self.just_discarded)
@@ -344,9 +361,10 @@ class Mixture(Pot):
         self.shuffle_stock()
 
     def finish_dealing(self) -> None:
-        self.tell("cards", count=2, seats=[*each(self.dealt_in)])
-        for seat in each(self.dealt_in):
-            self.whisper(seat, cards=self.arrivals(self.hands[seat]))
+        if self.cards_each():
+            self.tell("cards", count=self.cards_each(), seats=[*each(self.dealt_in)])
+            for seat in each(self.dealt_in):
+                self.whisper(seat, cards=self.arrivals(self.hands[seat]))
         self.is_dealing = False
         self.to_move = next_after(self.dealt_in, self.dealer)
 

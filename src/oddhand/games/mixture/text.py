@@ -17,6 +17,7 @@ from oddhand.core.scene import (
     signed,
 )
 from oddhand.core.sentences import CardName, Event, SeatName, Sentence, Wording, about, ranked, sentence
+from oddhand.games.mixture.pot import HAND_SIZE
 from oddhand.words import join, say
 
 _WITH_AMOUNT = ("basta", "play", "bet")
@@ -213,6 +214,8 @@ def _explanation(scene: Scene) -> str:
     view, task, limit = scene.view, _task(scene), scene.view["rules"]["max_bet"]
     if task == "force" and "redeal" not in view["legal_moves"]:
         return "force.only"
+    if task == "first" and view["rules"]["hand_size"] < HAND_SIZE:
+        return "first.short"
     if task != "betting":
         return task
     if view["circuit"] == view["rules"]["circuits"]:

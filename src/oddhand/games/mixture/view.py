@@ -7,7 +7,6 @@ from typing_extensions import TypedDict
 
 from oddhand.core.bits import listed
 from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
-from oddhand.games.mixture.pot import HAND_SIZE
 from oddhand.games.mixture.rules import FIRST, NOT_YET, SECOND, Mixture
 from oddhand.kit import SPECTATOR, Seat, count, has, lowest, names_of
 
@@ -95,7 +94,7 @@ def describe(known: Mixture, seat: Seat, look: bool) -> Fields:
     seats = range(known.players)
     hand = 0 if seat == SPECTATOR else known.hands[seat].cards
     discarded = 0 if seat == SPECTATOR else known.passed_cards[seat] | known.exchanged_cards[seat]
-    hand_size = 2 if known.phase == FIRST or known.is_dealing else HAND_SIZE
+    hand_size = known.first_cards() if known.phase == FIRST or known.is_dealing else known.hand_size
     return {
         "step": _STEPS[known.phase],
         "hand": names_of(listed(hand)),

@@ -69,7 +69,7 @@ def decks_for(setting: Setting) -> list[dict[str, Any]]:
     spec, decks = setting.spec, list[dict[str, Any]]()
     for players in range(spec.min_players, spec.max_players + 1):
         start = spec.set_up(setting.options, players)
-        cards = names_of(sorted(start.deck[: start.deck_size()]))
+        cards = names_of(sorted(start.table_deck()))
         if not decks or decks[-1]["cards"] != cards:
             decks.append({"fewest": players, "cards": cards})
         decks[-1]["most"] = players

@@ -59,6 +59,7 @@ function draw(scene, layout) {
 function explain(view, task) {
   const { circuits, max_bet: limit } = view.rules;
   if (task === "force" && !view.legal_moves.includes("redeal")) return t("mixture.explain.force.only");
+  if (task === "first" && view.rules.hand_size < 4) return t("mixture.explain.first.short");
   if (task !== "betting") return t(`mixture.explain.${task}`);
   if (view.circuit === circuits) return t(view.stake ? "mixture.explain.last" : "mixture.explain.last.open");
   const cannotBet = view.legal_moves.length > 0 && view.ranges.length === 0;
@@ -173,7 +174,7 @@ function freeze(view, ending) {
     status,
     hand: [...hand].sort(inHandOrder),
     hand_sum: 0,
-    hand_sizes: status.map((state) => (state === "in" ? 4 : 0)),
+    hand_sizes: status.map((state) => (state === "in" ? view.rules.hand_size : 0)),
     pot: ending.pot,
     scores: ending.scores,
   };
@@ -187,8 +188,6 @@ function freeze(view, ending) {
 function inHandOrder(one, other) {
   return one.replace("A", "1").localeCompare(other.replace("A", "1"), "en", { numeric: true });
 }
-
-const PLACES = [0, 1, 2, 3];
 
 /** @type {Renderer["motions"]} */
 function motions(event, view) {
@@ -209,7 +208,7 @@ function motions(event, view) {
       );
     case "cards":
       return event.seats.flatMap((/** @type {number} */ owner, /** @type {number} */ order) =>
-        places(owner, 2).map((to, place) => ({
+        places(owner, event.count).map((to, place) => ({
           from: "stock",
           to,
           piece: card(null),
@@ -231,7 +230,11 @@ function motions(event, view) {
         at: 250 + place * 70,
       }));
     case "fold":
-      return PLACES.map((place) => ({ from: `hand:${seat}:${place}`, to: "total", piece: card(null) }));
+      return Array.from({ length: view.rules.hand_size }, (_, place) => ({
+        from: `hand:${seat}:${place}`,
+        to: "total",
+        piece: card(null),
+      }));
     case "result":
       return payOut(event);
     default:
@@ -255,8 +258,8 @@ function awards({ layers, seat, taken = 0, payment = 0 }) {
 function payOut(result) {
   /** @type {import("./sheet.js").Hand[]} */
   const hands = result.hands ?? [];
-  const turned = hands.flatMap(({ seat }) =>
-    PLACES.map((place) => ({ turn: `hand:${seat}:${place}`, at: place * 60 })),
+  const turned = hands.flatMap(({ seat, cards }) =>
+    cards.map((_, place) => ({ turn: `hand:${seat}:${place}`, at: place * 60 })),
   );
   const paid = awards(result).map(({ seat, amount }) => ({
     from: "pot",
