@@ -78,7 +78,9 @@ async def visit(context, line, url, usable):
 async def measure(server, rounds, locale):
     visits = {"first": [], "second": []}
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        # As in the tests. Without a screen, the full browser would emulate a graphics card.
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = await playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
         for _ in range(rounds):
             host, line = Guest(server).create(name="Host", game="mixture"), Line(server.port)
             listener = await asyncio.start_server(line.relay, "127.0.0.1", 0)
