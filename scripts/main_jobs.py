@@ -56,6 +56,20 @@ def table(folder: Path) -> None:
     assert "Traceback" not in server.log, server.log
 
 
+def grading(folder: Path) -> None:
+    """A daily deal, and its accuracy from the server's background process."""
+    with Server(folder, beat_seconds=600, bot_seconds=600, niceness=1) as server:
+        player = Guest(server)
+        daily = player.get("api/daily/basketball")["id"]
+        play([player.open(player.post(f"api/challenges/{daily}/tries")["id"])])
+        while any((mine := player.get("api/me/play/basketball"))["working"].values()):
+            assert not mine["working"]["failed"], server.log
+            time.sleep(1)
+        assert mine["results"]["played"] == len(mine["games"]) == 1, mine
+        player.close()
+    assert "Traceback" not in server.log, server.log
+
+
 def terminal(folder: Path) -> None:
     """A game that is saved and taken up again."""
     counts = []
@@ -91,7 +105,7 @@ def batch(_: Path) -> None:
     assert sum(env.step(env.choose("casual")).done.sum() for _ in range(100)) >= 8
 
 
-JOBS = {job.__name__: job for job in (table, terminal, hint, lab, batch)}
+JOBS = {job.__name__: job for job in (table, grading, terminal, hint, lab, batch)}
 
 
 def main(names: list[str]) -> int:

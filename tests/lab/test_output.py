@@ -13,6 +13,7 @@ import pytest
 from oddhand import lab
 from oddhand.cli import lab_output
 from oddhand.lab import formats
+from oddhand.lab.report import Table
 from tests.support.lab_bots import First, figures
 
 COMMANDS = [
@@ -117,3 +118,22 @@ def test_a_notebooks_backend_is_not_needed(monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "module://matplotlib_inline.backend_inline")
     subprocess.run([sys.executable, "-m", "oddhand", "odds", "mixture", "-o", "r.html"], check=True)
     assert "<img" in Path("r.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("width", [80, 100])
+def test_a_crowded_table_loses_no_figure_and_splits_no_rule_key(monkeypatch, width):
+    monkeypatch.setattr(formats, "_WIDTH", width)
+    columns = ["Variant", *(f"The figure called number {number}" for number in range(5))]
+    row = ["game=joker_basketball king_points=25", *(f"{number}29.0 ± 1.{number}" for number in range(5))]
+    text = formats.as_text(formats._Fitted(Table("Figures", columns, [row])))
+    assert max(map(len, text.splitlines())) <= width
+    assert set(" ".join(row).split()) <= set(text.split())
+
+
+def test_a_bots_fault_names_its_own_line():
+    class Confused:
+        def choose(self, view):
+            return view.trick
+
+    with pytest.raises(lab.BotError, match=r"test_output\.py, line"):
+        lab.simulate("basketball", bots=Confused, games=1, workers=1)

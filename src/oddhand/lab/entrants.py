@@ -163,7 +163,9 @@ def read_lineup(given: object, players: int) -> tuple[Entrant, ...]:
 
 
 def where_raised(error: BaseException) -> str:
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    """The last line that ran outside oddhand, which is the user's or a library's."""
+    frames, package = traceback.extract_tb(error.__traceback__), Path(__file__).parents[1]
+    place = ([frame for frame in frames if package not in Path(frame.filename).parents] or frames)[-1]
     return f"{Path(place.filename).name}, line {place.lineno}"
 
 

@@ -5,21 +5,23 @@ import os
 import sys
 import textwrap
 from base64 import b64encode
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from html import escape
 from importlib import import_module
 from itertools import pairwise
 from typing import Any
 
 from rich import box
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
 from oddhand.lab.report import Cell, Chance, Chart, Document, Figure, Table, fields_of, written
 from oddhand.words import say
 
-_WIDTH = 100
+_WIDTH, _PADDING = 100, 3
 
 
 def layout(document: Document) -> Group:
@@ -29,7 +31,7 @@ def layout(document: Document) -> Group:
     parts += [Text(note, "dim") for note in document.notes]
     for place, table in enumerate(document.tables):
         if not table.is_long:
-            parts += [Text(), Text(table.title, "bold"), _grid(table)]
+            parts += [Text(), Text(table.title, "bold"), _Fitted(table)]
         for heading, *points in document.sections if place == 0 else ():
             parts += [Text(), Text(heading, "bold"), _listed(points)]
     return Group(*parts)
@@ -64,19 +66,26 @@ def _listed(points: list[str]) -> Grid:
     return grid
 
 
-def _grid(table: Table) -> Grid:
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, header_style="none")
-    for place, column in enumerate(table.columns):
-        is_text = place == 0 or all(isinstance(row[place], str) for row in table.rows)
+@dataclass(frozen=True)
+class _Fitted:
+    """A table within the console's width. Rich would cut off the last columns to give one its least width."""
+
+    table: Table
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Grid]:
+        table, width = self.table, options.max_width
+        grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, header_style="none")
+        for place, column in enumerate(table.columns):
+            is_text = place == 0 or all(isinstance(row[place], str) for row in table.rows)
+            grid.add_column(Text(column), justify="left" if is_text else "right", overflow="fold")
+        for row in table.rows:
+            grid.add_row(*(Text(written(cell)) for cell in row))
         # Rule keys are not split if the other columns can give way.
-        words = [word for row in table.rows for word in written(row[0]).split()] if place == 0 else []
-        least = min(max(map(len, words), default=0), _WIDTH // 3) or None
-        grid.add_column(
-            Text(column), justify="left" if is_text else "right", overflow="fold", min_width=least
-        )
-    for row in table.rows:
-        grid.add_row(*(Text(written(cell)) for cell in row))
-    return grid
+        longest = max((len(word) for row in table.rows for word in written(row[0]).split()), default=0)
+        is_crowded = console.measure(grid, options=options.update_width(width + 1)).maximum > width
+        if is_crowded and longest + _PADDING > width // len(table.columns):
+            grid.columns[0].width = min(longest, width // 3)
+        yield grid
 
 
 # Scoped, since a notebook shows the fragment among its own output.
