@@ -7,6 +7,7 @@ does not depend on the number of players. An option is a move that the bots cons
 
 import itertools
 import json
+import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple, cast
@@ -34,8 +35,8 @@ SIZES = 6
 MOST_OPTIONS = MOST_CHOICES + SIZES
 # Columns of `Encoder.options`.
 MOVE, KIND, FIRST_CARD, SECOND_CARD = range(4)
-# Large numbers are also given as x / (|x| + _KNEE), which spreads out their small values.
-_KNEE = np.float32(0.2)
+# Large numbers are also given on a log scale, down to about this size, so that ratios become differences.
+_KNEE = 0.02
 # A rank is compared with the same rank, those above it, its neighbours, and those two or three away.
 _RELATIONS = (
     lambda gap: gap == 0,
@@ -84,7 +85,7 @@ def encode_seat(state: CardGame, seat: int, encoder: Encoder) -> None:
     observe(state, seat, observation)
     for index in range(len(encoder.squashed)):
         value = observation[encoder.squashed[index]]
-        observation[size + index] = value / (abs(value) + _KNEE)
+        observation[size + index] = math.copysign(math.log(1 + abs(value) / _KNEE) / 4, value) if value else 0
     vectors.copy(encoder.inputs, encoder.constants)
     vectors.scatter(encoder.inputs, observation, encoder.starts, encoder.targets)
 

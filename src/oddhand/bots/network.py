@@ -1,6 +1,6 @@
 """The one network: a policy over the options of the seat on turn, and a critic that sees every seat.
 
-This form takes one position, plain or compiled. `training/ppo.py` has the same network for batches in JAX.
+This form takes one position, plain or compiled. `training/gradients.py` has the same network for batches in JAX.
 """
 
 import itertools
@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from oddhand.bots.inputs import KIND, MOVE, Encoder, Floats, Shape, encode_options, encode_seat, list_options
+from oddhand.core import bits
+from oddhand.core.encoding import running_points
 from oddhand.core.rng import Rng
-from oddhand.core.state import CardGame
+from oddhand.core.state import OVER, CardGame
 from oddhand.jit.vectors import affine, clear, copy, dot, raise_to
 
 TOKEN, WIDE, HIDDEN = 32, 128, 64
@@ -20,11 +22,12 @@ TOKEN, WIDE, HIDDEN = 32, 128, 64
 POOLING = 0.25
 _POOLING_ROW, _ONE_ROW = np.array([POOLING], np.float32), np.ones(1, np.float32)
 _NO_FLOOR = -1e30
-# The entropy bonus leaves every move some odds. In play, those below this share of the best move's are
-# dropped.
+# Training leaves every move some odds. In play, those below this share of the best move's are dropped.
 _LEAST_ODDS = 0.03
-# The critic gives each seat a logit of winning, and the points that it will still gain in this deal.
-CHANCE, POINTS = range(2)
+# The critic gives each seat the points that it will still gain in this deal, and a logit of winning in two
+# parts: one of its own, and the slope at which that rises with the points that the seat will then have.
+HEADS = 3
+CHANCE, POINTS, SLOPE = range(HEADS)
 
 
 class Layers(NamedTuple):
@@ -45,6 +48,11 @@ class Layers(NamedTuple):
     values: Any
 
 
+def _pooled_width(shape: Shape) -> int:
+    """The table, the rivals' maximum and sum, and the sums of the ranks and suits if the game has them."""
+    return shape.table + TOKEN * (2 + (shape.ranks > 0) + (shape.suits > 0))
+
+
 @cache
 def sizes_of(shape: Shape) -> Layers:
     """Each layer's biases, inputs and outputs."""
@@ -53,7 +61,7 @@ def sizes_of(shape: Shape) -> Layers:
         rival=(0, shape.rival, TOKEN),
         rank=(shape.ranks, shape.rank, TOKEN),
         suit=(shape.suits, shape.suit, TOKEN),
-        wide=(1, shape.table + 4 * TOKEN, WIDE),
+        wide=(1, _pooled_width(shape), WIDE),
         hidden=(1, WIDE, HIDDEN),
         context=(1, HIDDEN, HIDDEN),
         option=(shape.kinds, shape.option, HIDDEN),
@@ -61,7 +69,7 @@ def sizes_of(shape: Shape) -> Layers:
         logit=(0, TOKEN, 1),
         field=(1, 2 * HIDDEN, HIDDEN),
         critic=(2, HIDDEN, HIDDEN),  # The second bias is for a seat that does not play this policy.
-        values=(0, HIDDEN, 2),
+        values=(0, HIDDEN, HEADS),
     )
 
 
@@ -80,7 +88,8 @@ class Model(NamedTuple):
     scratch: Floats
     pooled: Floats
     hidden: Floats  # By seat.
-    values: Floats  # A CHANCE and POINTS for each seat in turn.
+    points: Floats  # By seat.
+    values: Floats  # A CHANCE, POINTS and SLOPE for each seat in turn.
     probabilities: Floats  # By option.
 
 
@@ -100,7 +109,14 @@ def model_of(encoder: Encoder, shape: Shape, needs_mixing: bool, weights: Floats
     own = {
         name: np.empty_like(getattr(encoder, name)) for name in ("observation", "inputs", "options", "rows")
     }
-    buffers = ((3, WIDE), shape.table + 4 * TOKEN, (players, HIDDEN), 2 * players, len(encoder.options))
+    buffers = (
+        (3, WIDE),
+        _pooled_width(shape),
+        (players, HIDDEN),
+        players,
+        HEADS * players,
+        len(encoder.options),
+    )
     scratch = (np.zeros(size, np.float32) for size in buffers)
     return Model(encoder._replace(**own), shape, needs_mixing, weights, starts, *scratch)
 
@@ -179,7 +195,10 @@ def _softmax(values: Floats, count: int, stride: int) -> None:
 
 
 def rate_seats(model: Model, outsiders: int) -> None:
-    """Fill `model.values`, once every seat was looked at. `outsiders` is the set that plays otherwise."""
+    """Fill `model.values`, once every seat was looked at.
+
+    `model.points` are each seat's so far, and `outsiders` is the set of seats that play otherwise.
+    """
     hidden, weights, starts, values = model.hidden, model.weights, model.starts, model.values
     pools, field, critic = model.scratch[0], model.scratch[1, :HIDDEN], model.scratch[2, :HIDDEN]
     means = pools[HIDDEN:]
@@ -189,14 +208,38 @@ def rate_seats(model: Model, outsiders: int) -> None:
         raise_to(pools, hidden[seat])
         affine(means, means, hidden[seat], model.pooled[:1], _NO_FLOOR)
     _layer(field, weights, starts.field, pools, _NO_FLOOR)
-    last = weights[starts.values :]
+    last, points, mean = weights[starts.values :], model.points, 0.0
     for seat in range(len(hidden)):
         affine(
             critic, field, weights[starts.critic + (outsiders >> seat & 1) * HIDDEN :], _ONE_ROW, _NO_FLOOR
         )
         affine(critic, critic, weights[starts.critic + 2 * HIDDEN :], hidden[seat], 0.0)
-        values[2 * seat + CHANCE], values[2 * seat + POINTS] = dot(critic, last, 2), dot(critic, last[1:], 2)
-    _softmax(values, len(hidden), 2)
+        for head in range(HEADS):
+            values[HEADS * seat + head] = dot(critic, last[head:], HEADS)
+        mean += (points[seat] + values[HEADS * seat + POINTS]) / len(hidden)
+    for seat in range(len(hidden)):
+        lead = points[seat] + values[HEADS * seat + POINTS] - mean
+        values[HEADS * seat + CHANCE] += values[HEADS * seat + SLOPE] * lead
+    _softmax(values, len(hidden), HEADS)
+
+
+def judge(state: CardGame, model: Model, unit: float, running_share: float, outsiders: int, out: Any) -> None:
+    """Fill `out[seat]` with a CHANCE and the POINTS at the deal's end, once every seat was looked at.
+
+    The critic is not asked if the game is over or there is no network.
+    """
+    asks_critic, leaders = len(model.weights) > 0 and state.to_move != OVER, state.leaders()
+    for seat in range(state.players):
+        model.points[seat] = (state.scores[seat] + running_share * running_points(state, seat)) / unit
+        out[seat, CHANCE], out[seat, POINTS] = (
+            bits.has(leaders, seat) / bits.count(leaders),
+            model.points[seat],
+        )
+    if asks_critic:
+        rate_seats(model, outsiders)
+        for seat in range(state.players):
+            out[seat, CHANCE] = model.values[HEADS * seat + CHANCE]
+            out[seat, POINTS] += model.values[HEADS * seat + POINTS] * (state.to_move >= 0)
 
 
 def policy_at(state: CardGame, model: Model) -> int:

@@ -20,6 +20,7 @@ from oddhand.core.rng import Rng
 from oddhand.core.spec import GameSpec
 from oddhand.core.state import OVER, SHUFFLE
 from oddhand.games import Setting
+from oddhand.kernels.playout import CASUAL, quick_move
 
 FORMAT = 1
 MOST_BYTES = 32 << 20
@@ -85,7 +86,7 @@ def _encoder(spec: GameSpec, players: int, rules: str, varied: str) -> tuple[Enc
 
 
 def points_unit(setting: Setting) -> float:
-    """The critic's unit: the spread of a seat's points in a deal of random play.
+    """The critic's unit: the mean deviation of a seat's points in a deal of casual play.
 
     Negative if the lowest wins.
     """
@@ -105,9 +106,9 @@ def _points_unit(spec: GameSpec, players: int, rules: str) -> float:
                 state.shuffle_by_key(deal, Rng())
                 state.shuffled()
             else:
-                state.apply(state.random_move(rng))
+                state.apply(quick_move(state, CASUAL, rng))
         gains += [now - then for now, then in zip(state.scores, start.scores, strict=True)]
-    return (float(np.std(gains)) or 1.0) * (-1 if spec.lowest_wins else 1)
+    return (float(np.abs(gains - np.mean(gains)).mean()) or 1.0) * (-1 if spec.lowest_wins else 1)
 
 
 @cache

@@ -47,9 +47,6 @@ def train(
     steps: Steps = None,
     seed: Seed = 0,
     sparring: Annotated[float, typer.Option(help="The share of games to play against casual bots.")] = 0,
-    damping: Annotated[
-        float, typer.Option(help="Take steps this many times smaller, if the curve swings.")
-    ] = 1,
     start: Annotated[
         str | None, typer.Option(metavar="BOT", help="Go on from a trained file, or from `strong`.")
     ] = None,
@@ -72,7 +69,6 @@ def train(
             seed=seed,
             vary={key: _values(text) for key, text in map(common.split_rule, vary or ())},
             sparring=sparring,
-            damping=damping,
             start=start,
             output=output,
             progress=progress,
@@ -173,13 +169,10 @@ def _shown(curve: list["Point"], on_interrupt: str) -> Iterator[Callable[["Progr
             bar.update(task, completed=progress.done, description=f"{progress.steps:,} steps")
             for point in progress.curve[len(curve) :]:
                 if not curve:
-                    console.print(
-                        f"{'Steps':>12} {'Minutes':>8} {'Entropy':>8} {'Points':>8}  Share of the wins"
-                    )
+                    console.print(f"{'Steps':>12} {'Minutes':>8} {'Points':>8}  Share of the wins")
                 curve.append(point)
                 console.print(
-                    f"{point.steps:>12,} {point.seconds / 60:>8.1f} {point.entropy:>8.2f} "
-                    f"{point.points:>+8.2f} "
+                    f"{point.steps:>12,} {point.seconds / 60:>8.1f} {point.points:>+8.2f} "
                     f"{point.share:>6.1%} ± {100 * point.margin:<4.1f} {'#' * round(_BAR * point.share)}"
                 )
 

@@ -6,7 +6,6 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,7 +65,6 @@ class Point:
     share: float
     margin: float
     points: float
-    entropy: float
 
 
 @dataclass(frozen=True)
@@ -88,7 +86,6 @@ def train(
     seed: int = 0,
     vary: Mapping[str, Sequence[Any]] | None = None,
     sparring: float = 0,
-    damping: float = 1,
     start: object = None,
     output: Path | str | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -102,16 +99,21 @@ def train(
     settings = [choose(game, size, rules) for size in sizes]
     if not 0 <= sparring <= 1:
         raise RuleError(f"Sparring is a share from 0 to 1, not {quote(sparring)}.")
-    if not 1 <= damping <= 1000:
-        raise RuleError(f"Damping is from 1 to 1000, not {quote(damping)}.")
     varied = _read_varied(settings[0], vary or {})
     network = None if start is None else bots.network_behind(start, settings[0])
     if start is not None and network is None:
         raise RuleError(f"{quote(start)} has no network to start from.")
     if network and (unseen := [key for key in varied if key not in network.about.varied]):
         raise RuleError(f"The network to start from has no input for {unseen[0]}. Vary it in a fresh run.")
-    plan_of = partial(_rounds().Plan, settings[0], [each.players for each in settings], varied)
-    plan = plan_of(_read_reward(reward), seed, sparring, network, damping=damping)
+    plan = _rounds().Plan(
+        settings[0],
+        [each.players for each in settings],
+        varied,
+        _read_reward(reward),
+        seed,
+        sparring,
+        network,
+    )
     return _run(plan, length, Path(output) if output else None, progress).network
 
 
@@ -269,7 +271,7 @@ def _measured(run: "Run", steps: int, seconds: float) -> Point:
     moves = min(max(steps // 8, 20_000), 400_000)
     results = run.test(moves, moves // 10, key=0)
     share, points = results.mean(0).tolist()
-    return Point(steps, seconds, share, _margins(results)[0], points, run.entropy)
+    return Point(steps, seconds, share, _margins(results)[0], points)
 
 
 class _Checkpoint:
@@ -285,7 +287,7 @@ class _Checkpoint:
         start = plan.start and hashlib.sha256(plan.start.weights.tobytes()).hexdigest()
         setting = plan.setting.spec.name, plan.setting.options.to_dict(), plan.players, plan.varied
         self._plan = json.dumps(
-            [setting, plan.reward, plan.seed, plan.sparring, plan.damping, start, asdict(length), rival]
+            [setting, plan.reward, plan.seed, plan.sparring, start, asdict(length), rival]
         )
 
     def resume(self, run: "Run") -> tuple[float, list[Point]]:

@@ -1,7 +1,7 @@
 """A training run: play, learn from the steps, and repeat."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,13 +9,14 @@ import jax
 import numpy as np
 
 from oddhand import bots
-from oddhand.bots.inputs import MOVE, Floats, Varied, list_options
-from oddhand.bots.network import POINTS, Model, aligned, weight_count
-from oddhand.bots.training import ppo, selfplay
-from oddhand.bots.training.selfplay import DEAL_ENDED, GAME_ENDED, PLAY_WENT_ON, SELF, Steps
+from oddhand.bots.inputs import MOVE, Floats, Varied, list_options, structure_of
+from oddhand.bots.network import CHANCE, POINTS, Model, aligned, weight_count
+from oddhand.bots.training import gradients, selfplay
+from oddhand.bots.training.selfplay import END, PAUSE, SELF, STATES, Steps
 from oddhand.bots.weights import About, Network, model_for, points_unit
 from oddhand.core.errors import OddhandError, RuleError
 from oddhand.core.game import Game, shuffler_for
+from oddhand.core.notation import read_move
 from oddhand.core.rng import derive, key_of
 from oddhand.games import Setting
 from oddhand.jit import compiled, generators, pack
@@ -25,13 +26,17 @@ _MINIBATCH = 512
 # A round plays at this many tables, and this many steps at each.
 _TABLES, _STEPS = 4, 4096
 ROUND = _TABLES * _STEPS
-_RATE = 2.5e-3
-# These two fade from the first value to the second. Points lead the way while wins are hard to explain.
-_ENTROPY_BONUS, _POINTS_SHARE = (0.1, 0.02), (0.5, 0.03)
-# The lambdas of the policy's advantages and of the critic's targets.
-_DECAY, _CRITIC_DECAY = 0.75, 0.85
-_WARM_RATE, _WARM_START = 0.5, 0.6
-_VARIED_SHARE = 0.6
+_RATE, _FIRST_ROUNDS = 5e-3, 4
+# The saved weights are an average over about this share of the steps so far.
+_AVERAGED_SHARE = 0.08
+# These fade from the first value to the second. Points lead the way while wins are hard to explain.
+_POINTS_SHARE = 0.4, 0.03
+# In spreads of the critic's errors. Where only the best move is played, a warmer policy learns it sooner.
+_TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.03), (0.07, 0.01)
+_BARRIER, _PULL = 0.2, 0.25
+_DECAY = 0.8  # The lambda of the critic's targets.
+_WARM_RATE, _WARM_START = 0.4, 0.6
+_VARIED_SHARE = 0.4
 # A deal between Python bots takes about as long as this many compiled moves.
 _SLOW_DEAL = 10_000
 
@@ -51,7 +56,6 @@ class Plan:
     rivals: int = SELF
     frozen: Network | None = None
     python_rival: Any = None
-    damping: float = 1  # Divides the step size.
 
 
 @dataclass
@@ -64,21 +68,19 @@ class _Table:
 
 class Run:
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.rounds, self.entropy = plan, 0, 0.0
+        self.plan, self.rounds = plan, 0
         self._key = key_of(plan.seed)
         self._inputs_vary = plan.start.about.varied if plan.start else plan.varied
         self.shape = model_for(plan.setting, self._inputs_vary, aligned([])).shape
         self._weights = aligned(plan.start.weights if plan.start else np.zeros(weight_count(self.shape)))
         self._tables: dict[str, _Table] = {}
-        self._most_options = 2
         rng = np.random.default_rng(self._key)
-        steps, count = self._play(self._table(plan.setting.players, {}), plan.rivals, self._key)
-        inputs, rows = (
-            steps.inputs[:count].reshape(-1, steps.inputs.shape[-1]),
-            steps.rows[: steps.first_options[count]],
-        )
+        steps = self._play(self._table(plan.setting.players, {}), plan.rivals, self._key)
+        if not (steps.seats >= 0).any():
+            raise OddhandError(f"There is nothing to learn: nobody had a choice in {_STEPS:,} deals.")
+        inputs, rows = steps.inputs[steps.seats != END], steps.rows[steps.kinds[:, 0] >= 0]
         self.learner = jax.device_put(
-            ppo.start(self.shape, inputs, rows, plan.start.weights if plan.start else None, rng)
+            gradients.start(self.shape, inputs, rows, plan.start.weights if plan.start else None, rng)
         )
 
     @property
@@ -93,32 +95,35 @@ class Run:
             shape=self.shape,
             steps=self.rounds * ROUND + (plan.start.about.steps if plan.start else 0),
         )
-        return Network(about, aligned(self.learner.weights))
+        return Network(about, aligned(self.learner.average))
 
     def advance(self, progress: float) -> None:
-        """One round. The step size, the entropy bonus and the share of points fade as `progress` nears 1."""
+        """One round. The step size, the temperature and the share of points fade as `progress` nears 1."""
         self.rounds += 1
-        rng = np.random.default_rng([self._key, self.rounds])
-        self._weights[:] = self.learner.weights
+        plan, rng = self.plan, np.random.default_rng([self._key, self.rounds])
         # A network that is already trained goes on from part of the way along.
-        pace, stage = (
-            (_WARM_RATE, _WARM_START + (1 - _WARM_START) * progress) if self.plan.start else (1, progress)
-        )
-        batches = []
+        stage = _WARM_START + (1 - _WARM_START) * progress if plan.start else progress
+        pace = self._pace(progress, stage)
         for _ in range(_TABLES):
+            self._weights[:] = self.learner.weights
             table = self._draw_table(rng)
-            rivals = CASUAL if rng.random() < self.plan.sparring else self.plan.rivals
-            steps, count = self._play(table, rivals, int(rng.integers(1 << 62)))
-            batches.append(self._minibatches(table, steps, count, _fade(_POINTS_SHARE, stage), rng))
-        rate = _RATE / self.plan.damping * pace * min(1, self.rounds / 10) * (1.01 - progress)
+            rivals = CASUAL if rng.random() < plan.sparring else plan.rivals
+            steps = self._play(table, rivals, int(rng.integers(1 << 62)))
+            for batch in self._minibatches(table, steps, _fade(_POINTS_SHARE, stage), rng):
+                self.learner = gradients.improve(self.learner, self.shape, batch, pace)
+
+    def _pace(self, progress: float, stage: float) -> gradients.Pace:
+        rate = _RATE * min(1, self.rounds / _FIRST_ROUNDS) * (1.01 - progress)
+        rate *= _WARM_RATE if self.plan.start else 1
+        averaging = 1 / (1 + _AVERAGED_SHARE * self.rounds * ROUND / _MINIBATCH)
+        if not structure_of(self.plan.setting.spec).needs_mixing:
+            return gradients.Pace(rate, averaging, _fade(_TEMPERATURE, stage), 0.0, None)
+        temperature = _fade(_MIXED_TEMPERATURE, stage)
+        if self.plan.rivals == SELF:
+            return gradients.Pace(rate, averaging, temperature, _BARRIER * temperature, _PULL)
         # A best response has no need to stay mixed.
-        bonus = _fade(_ENTROPY_BONUS, stage) * (1 if self.plan.rivals == SELF else 1 - progress)
-        entropies = []
-        for turn in zip(*batches, strict=True):
-            for batch in turn:
-                self.learner, entropy = ppo.improve(self.learner, self.shape, batch, rate, bonus)
-                entropies.append(entropy)
-        self.entropy = float(np.mean(entropies))
+        temperature *= 1 - progress
+        return gradients.Pace(rate, averaging, temperature, _BARRIER * temperature, None)
 
     def test(self, moves: int, deals: int, key: int) -> Floats:
         """By deal, the network's share of the wins and its gain.
@@ -130,7 +135,7 @@ class Run:
             return play_bots(
                 table.setting, self.network, plan.python_rival, min(deals, 2 + moves // _SLOW_DEAL), key
             )
-        self._weights[:] = self.learner.weights
+        self._weights[:] = self.learner.average
         results, rivals = np.zeros((deals, 2), np.float32), CASUAL if plan.rivals == SELF else plan.rivals
         play, states = (
             compiled(selfplay.play_matches, table.setting.spec.state),
@@ -142,22 +147,22 @@ class Run:
 
     def saved(self) -> dict[str, Any]:
         """All that `restore` needs to go on exactly as this run would."""
-        arrays = [np.array([self.rounds, self._most_options]), *jax.tree.leaves(self.learner)]
+        arrays = [np.array(self.rounds), *jax.tree.leaves(self.learner)]
         return {str(index): np.asarray(array) for index, array in enumerate(arrays)}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        counts, *leaves = (saved[str(index)] for index in range(len(saved)))
-        self.rounds, self._most_options = counts.tolist()
+        rounds, *leaves = (saved[str(index)] for index in range(len(saved)))
+        self.rounds = int(rounds)
         self.learner = jax.device_put(jax.tree.unflatten(jax.tree.structure(self.learner), leaves))
 
     def _draw_table(self, rng: np.random.Generator) -> _Table:
         players = int(rng.choice(self.plan.players))
         varied = self.plan.varied if rng.random() < _VARIED_SHARE else {}
-        # The first rule is always drawn, and about one of the others.
+        # The first rule is always drawn, and about two of the others.
         changes = {
             key: values[int(rng.integers(len(values)))]
             for place, (key, values) in enumerate(varied.items())
-            if place == 0 or rng.random() < 1 / len(varied)
+            if place == 0 or rng.random() < min(0.5, 2 / len(varied))
         }
         try:
             return self._table(players, changes)
@@ -178,96 +183,95 @@ class Run:
             self._tables[name] = _Table(setting, model, frozen, points_unit(setting))
         return self._tables[name]
 
-    def _play(self, table: _Table, rivals: int, key: int) -> tuple[Steps, int]:
-        setting = table.setting
-        steps = selfplay.blank_steps(table.model, _STEPS, running_share=float(self.plan.reward == "win"))
-        if self.plan.python_rival:
-            return steps, _play_in_python(table, self.plan.python_rival, steps, key)
-        states = pack(setting.start(), 2)
-        play = compiled(selfplay.play, setting.spec.state)
-        return steps, play(states, (table.model, table.frozen), rivals, steps, key, generators(0, 0))
+    def _play(self, table: _Table, rivals: int, key: int) -> Steps:
+        setting, python_rival = table.setting, self.plan.python_rival
+        outsiders = 0 if rivals == SELF else (1 << setting.players) - 2
+        # A bot in Python cannot be asked about a copy of the game.
+        horizon = 0 if python_rival else structure_of(setting.spec).horizon
+        running_share = float(self.plan.reward == "win")
+        steps = selfplay.blank_steps(table.model, _STEPS, outsiders, table.unit, running_share, horizon)
+        if python_rival:
+            _play_in_python(table, python_rival, steps, key)
+        else:
+            play, states = compiled(selfplay.play, setting.spec.state), pack(setting.start(), STATES)
+            play(states, (table.model, table.frozen), rivals, steps, key, generators(key))
+        return steps
+
+    def _worth(self, values: Floats, seats: Any, points_share: float) -> Floats:
+        """What each row of values is worth to its seat."""
+        own = values[np.arange(len(seats)), seats]
+        lead = own[:, POINTS] - values[..., POINTS].mean(-1)
+        worth: Floats = own[:, CHANCE] + points_share * lead if self.plan.reward == "win" else own[:, POINTS]
+        return worth
 
     def _minibatches(
-        self, table: _Table, steps: Steps, count: int, points_share: float, rng: np.random.Generator
-    ) -> list[ppo.Minibatch]:
-        points = steps.outcomes[..., POINTS]
-        points /= table.unit
-        if self.plan.reward == "win":
-            points -= points.mean(-1, keepdims=True)
-        returns, targets = (self._returns(table, steps, count, decay) for decay in (_DECAY, _CRITIC_DECAY))
-        counts = np.diff(steps.first_options[:count])
-        choices = np.flatnonzero(counts)
-        surprise = (returns - steps.values)[choices, steps.seats[choices]]
-        advantages = np.zeros(count, np.float32)
-        advantages[choices] = surprise @ np.array((1, points_share) if self.plan.reward == "win" else (0, 1))
-        advantages = (advantages - advantages[choices].mean()) / (advantages[choices].std() + 1e-8)
+        self, table: _Table, steps: Steps, points_share: float, rng: np.random.Generator
+    ) -> Iterator[gradients.Minibatch]:
+        returns, players, seats = np.zeros_like(steps.values), table.setting.players, steps.seats
+        compiled(selfplay.write_returns, table.setting.spec.state)(steps, _DECAY, returns)
+        spread = self._worth((returns - steps.values)[seats >= 0], seats[seats >= 0], points_share).std()
+        returns[..., POINTS] -= steps.points
 
-        self._most_options = max(self._most_options, int(counts.max()))
-        places, batches = np.arange(self._most_options), []
-        judged = rng.permutation(count - 1)
-        per_batch = _MINIBATCH // max(2, table.setting.players // 2)
-        for index, rows in enumerate(np.resize(rng.permutation(choices), (_STEPS // _MINIBATCH, _MINIBATCH))):
-            is_option = places < counts[rows, None]
-            options = steps.first_options[rows, None] + places * is_option
-            others = judged.take(np.arange(per_batch) + index * per_batch, mode="wrap")
-            batches.append(
-                ppo.Minibatch(
-                    steps.inputs[rows, steps.seats[rows]],
-                    np.where(is_option, steps.kinds[options], -1),
-                    steps.rows.take(options, axis=0),
-                    steps.chosen[rows].astype(np.int32),
-                    steps.log_probabilities[rows],
-                    advantages[rows],
-                    steps.inputs[others],
-                    steps.outsiders[others],
-                    targets[others],
-                )
+        pairs = rng.permutation(np.flatnonzero(steps.kinds[: -1 - steps.horizon, 0] >= 0))
+        after = pairs + 1
+        for _ in range(steps.horizon):
+            after += seats[after] >= 0
+        gaps = np.zeros(_STEPS, np.float32)
+        gaps[pairs] = self._worth(steps.values[after] - steps.other_values[pairs], seats[pairs], points_share)
+
+        count, room = _STEPS // _MINIBATCH, _MINIBATCH // 2
+        padded = np.resize(pairs, room * count)
+        # Steps that follow one another are much alike, so at a large table the critic learns from a sample.
+        judged = np.resize(
+            rng.permutation(np.flatnonzero(seats[:-1] != END)), (count, 2 * _MINIBATCH // players)
+        )
+        outsiders = np.array([steps.outsiders >> seat & 1 for seat in range(players)], bool)
+        for index, others in enumerate(judged):
+            rows, is_pair = padded[index::count], np.arange(index, len(padded), count) < len(pairs)
+            yield gradients.Minibatch(
+                steps.inputs[rows, seats[rows]],
+                steps.kinds[rows],
+                steps.rows[rows],
+                gaps[rows] / (spread + 1e-6),
+                is_pair / np.float32(room),
+                steps.inputs[others],
+                steps.points[others],
+                outsiders,
+                returns[others],
             )
-        return batches
-
-    def _returns(self, table: _Table, steps: Steps, count: int, decay: float) -> Floats:
-        returns = np.zeros_like(steps.values)
-        compiled(selfplay.write_returns, table.setting.spec.state)(steps, count, decay, returns)
-        return returns
 
 
 def _fade(ends: tuple[float, float], progress: float) -> float:
     return float(ends[0] * (ends[1] / ends[0]) ** progress)
 
 
-def _play_in_python(table: _Table, rival: Any, steps: Steps, key: int) -> int:
+def _play_in_python(table: _Table, rival: Any, steps: Steps, key: int) -> None:
     """As `selfplay.play`, for rivals that need views."""
-    setting, step, games = table.setting, 0, 0
-    take_step, rngs = compiled(selfplay.take_step, setting.spec.state), generators(key)
-    while True:
-        games += 1
-        seed, first_step, deals_done = derive(key, games), step, 0
-        game = Game(
-            setting.spec, setting.options, setting.players, seed % setting.players, shuffler_for(seed)
-        )
-        rivals = [_made(rival, derive(seed, seat)) for seat in range(setting.players)]
-        while not game.is_over:
-            state = game.state
-            if selfplay.is_full(steps, step):
-                return step
-            if state.to_move:
-                _play_move(game, rivals[state.to_move])
-                continue
-            count = list_options(state, table.model.encoder)
-            move = int(table.model.encoder.options[0, MOVE])
-            if count > 1:
-                ending = (
-                    -1
-                    if step == first_step
-                    else DEAL_ENDED
-                    if state.deals_done > deals_done
-                    else PLAY_WENT_ON
-                )
-                move = take_step(pack(state), table.model, steps, step, ending, rngs)
-                step, deals_done = step + 1, state.deals_done
-            game.play(setting.spec.notation.write(state, move))
-        if step > first_step:
-            selfplay.close_step(game.state, steps, step - 1, GAME_ENDED)
+    spec, players, step = table.setting.spec, table.setting.players, 0
+    kernel, rngs = compiled(selfplay.write_step_after, spec.state), generators(key)
+
+    def write(states: Any, seat: int, move: int = -1) -> int:
+        nonlocal step
+        step += 1
+        models = table.model, table.frozen
+        return int(kernel(states, models, steps, step - 1, seat, move, key, rngs))
+
+    while step < _STEPS:
+        seed = derive(key, step)
+        game = Game(spec, table.setting.options, players, seed % players, shuffler_for(seed))
+        rivals = [_made(rival, derive(seed, seat)) for seat in range(players)]
+        while not game.is_over and step < _STEPS:
+            seat, before, encoder = game.state.to_move, game.state.copy(), table.model.encoder
+            is_forced = list_options(before, encoder) == 1
+            move = int(encoder.options[0, MOVE]) if is_forced else write(pack(before, STATES), seat)
+            if seat:
+                move = read_move(spec.notation, before, _play_move(game, rivals[seat]))
+            else:
+                game.play(spec.notation.write(before, move))
+            if step < _STEPS and game.is_over:
+                write(pack(game.state, STATES), END)
+            elif step < _STEPS and game.state.deals_done > before.deals_done:
+                write(pack(before, STATES), PAUSE, move)
 
 
 def play_bots(setting: Setting, hero: Any, rival: Any, deals: int, key: int) -> Floats:
@@ -296,9 +300,9 @@ def _made(source: Any, seed: int) -> Any:
         raise OddhandError(f"The bot could not be made. {bots.described(error)}") from error
 
 
-def _play_move(game: Game, bot: bots.Bot) -> None:
+def _play_move(game: Game, bot: bots.Bot) -> str:
     try:
-        game.play(bot.choose(game.view(game.to_move)))
+        return game.play(bot.choose(game.view(game.to_move)))
     except Exception as error:
         raise OddhandError(
             f"The bot failed at move {game.move_count + 1}. {bots.described(error)}"

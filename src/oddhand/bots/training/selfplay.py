@@ -1,14 +1,28 @@
-"""Games played by the network in compiled code, written down as steps to learn from."""
+"""Games played by the network in compiled code, written down as steps to learn from.
+
+Beside the move that it makes, the learner often tries a second one on a copy of the game, with the same cards
+to come. The difference between the two is far less noisy than the outcome of either.
+"""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddhand.bots.inputs import KIND, MOST_OPTIONS, MOVE, Floats, Ints, list_options
-from oddhand.bots.network import CHANCE, POINTS, Model, draw, look, network_move, rate_options, rate_seats
+from oddhand.bots.inputs import KIND, MOVE, Floats, Ints, list_options
+from oddhand.bots.network import (
+    CHANCE,
+    POINTS,
+    Model,
+    draw,
+    judge,
+    look,
+    network_move,
+    policy_at,
+    rate_options,
+    sharpen,
+)
 from oddhand.core import bits
-from oddhand.core.encoding import running_points
 from oddhand.core.errors import GameError
 from oddhand.core.rng import Rng, derive
 from oddhand.core.state import MOST_MOVES, OVER, SHUFFLE, CardGame
@@ -17,159 +31,178 @@ from oddhand.kernels.playout import QUICK_LEVELS, quick_move
 
 # Besides the quick levels, rivals may be a network that stays as it is, or the learner itself.
 FROZEN, SELF = len(QUICK_LEVELS), len(QUICK_LEVELS) + 1
-# What happened between one step and the next.
-PLAY_WENT_ON, DEAL_ENDED, GAME_ENDED = range(3)
+# Where a step stands, if no seat has a choice to make.
+PAUSE, END = -1, -2
+# The states that `play` works with.
+STATES = 3
+_START, _GAME, _COPY = range(STATES)
 
 
 class Steps(NamedTuple):
-    """A row for each choice that the learner made, and for each pause between deals."""
+    """A row for each choice, each pause between deals and each end of a game."""
 
+    seats: Ints  # Who chooses, or PAUSE or END.
     inputs: Floats  # By seat, as are the next three.
-    values: Floats
-    outcomes: Floats  # The share of the win and the points that came before the next step.
-    outsiders: Any
-    seats: Ints
-    endings: Ints
-    chosen: Ints
-    log_probabilities: Floats
-    first_options: Ints  # A step's options are from its own entry to the next one's, in the last two.
-    kinds: Any
+    points: Floats  # Those made so far, in units.
+    values: Floats  # The critic's CHANCE, and the POINTS at the deal's end.
+    other_values: Floats  # The same, after the second move.
+    kinds: Any  # Of the move made and of the second one. -1 if none was tried.
     rows: Floats
+    outsiders: int  # The set of seats that are not the learner's.
+    unit: float
     running_share: float  # How much of `running_points` counts as points.
+    horizon: int  # How many more choices are made after each of the two moves before the critic is asked.
 
 
-def blank_steps(model: Model, count: int, running_share: float) -> Steps:
-    """There is one step more, whose values stand for the rest of the last game."""
-    players, count = len(model.hidden), count + 1
-    # Few games have as many options in an average step. With more, the steps end early.
-    options = count * 24 + MOST_OPTIONS
+def blank_steps(
+    model: Model, count: int, outsiders: int, unit: float, running_share: float, horizon: int
+) -> Steps:
+    players = len(model.hidden)
     return Steps(
+        np.zeros(count, np.int64),
         np.empty((count, players, model.shape.size(players)), np.float32),
-        np.empty((count, players, 2), np.float32),
+        np.zeros((count, players), np.float32),
         np.zeros((count, players, 2), np.float32),
-        np.zeros((count, players), np.bool_),
-        np.zeros(count, np.int64),
-        np.zeros(count, np.int64),
-        np.zeros(count, np.int64),
-        np.zeros(count, np.float32),
-        np.zeros(count + 1, np.int64),
-        np.empty(options, np.int32),
-        np.empty((options, model.shape.option), np.float32),
+        np.zeros((count, players, 2), np.float32),
+        np.full((count, 2), -1, np.int32),
+        np.zeros((count, 2, model.shape.option), np.float32),
+        outsiders,
+        unit,
         running_share,
+        horizon,
     )
 
 
-def is_full(steps: Steps, step: int) -> bool:
-    return step == len(steps.seats) or steps.first_options[step] + MOST_OPTIONS > len(steps.kinds)
+def play(states: Any, models: Any, rivals: int, steps: Steps, key: int, rngs: Any) -> None:
+    """Fill `steps` with games from the first state. `models` are the learner and a frozen rival."""
+    state, seat, move = states[_GAME], END, -1
+    for step in range(len(steps.seats)):
+        if seat == END:
+            states[_GAME] = states[_START]
+            state.dealer = rngs[0].below(state.players)
+            state.begin_deal()
+        seat = make_move(state, move, models[0], derive(key, step), rngs[0])
+        move = write_step(states, models, rivals, steps, step, seat, key, rngs)
 
 
-def play(states: Any, models: Any, rivals: int, steps: Steps, key: int, rngs: Any) -> int:
-    """Fill `steps` with games that start from `states[0]`, and return how many were written.
-
-    `models` are the learner and a frozen rival. Unless `rivals` is SELF, the learner has one seat.
-    """
-    state, rng, model = states[1], rngs[0], models[0]
-    step = games = idle = 0
-    while True:
-        games += 1
-        game_key = rng.position = derive(key, games)
-        states[1] = states[0]
-        state.dealer = rng.below(state.players)
-        outsiders = 0 if rivals == SELF else (1 << state.players) - 2
-        state.begin_deal()
-        first_step, deals_done = step, 0
-        while state.to_move != OVER:
-            if is_full(steps, step):
-                return step
-            idle += 1
-            if idle > MOST_MOVES:
-                raise GameError("There is nothing to learn: a million moves were made without a choice.")
-            move, is_pause = -1, state.deals_done > deals_done
-            if state.to_move == SHUFFLE and not is_pause:
-                state.shuffle_by_key(game_key, rngs[1])
-                state.shuffled()
-            elif not is_pause and bits.has(outsiders, state.to_move):
-                move = (
-                    network_move(state, models[1], rng)
-                    if rivals == FROZEN
-                    else quick_move(state, rivals, rng)
-                )
-            else:
-                count = 0 if is_pause else list_options(state, model.encoder)
-                move = model.encoder.options[0, MOVE]
-                if count != 1:
-                    if step > first_step:
-                        close_step(state, steps, step - 1, DEAL_ENDED if is_pause else PLAY_WENT_ON)
-                    move = write_step(state, model, count, outsiders, steps, step, rng)
-                    step, deals_done, idle = step + 1, state.deals_done, 0
-            if move >= 0:
-                state.apply(int(move))
-        if step > first_step:
-            close_step(state, steps, step - 1, GAME_ENDED)
+def make_move(state: CardGame, move: int, model: Model, key: int, rng: Rng) -> int:
+    """Make the move, if any, and what follows with no choice. Returns who chooses next, or PAUSE or END."""
+    deals_done = state.deals_done
+    for _ in range(MOST_MOVES):
+        if move >= 0:
+            state.apply(move)
+        if state.to_move == OVER:
+            return END
+        if state.deals_done > deals_done:
+            return PAUSE
+        if state.to_move == SHUFFLE:
+            state.shuffle_by_key(key, rng)
+            state.shuffled()
+            move = -1
+        elif list_options(state, model.encoder) == 1:
+            move = int(model.encoder.options[0, MOVE])
+        else:
+            return state.to_move
+    raise GameError("There is nothing to learn: a million moves were made without a choice.")
 
 
 def write_step(
-    state: CardGame, model: Model, count: int, outsiders: int, steps: Steps, step: int, rng: Rng
+    states: Any, models: Any, rivals: int, steps: Steps, step: int, seat: int, key: int, rngs: Any
 ) -> int:
-    """Choose among the `count` options listed, if any, and return the move."""
-    mover, encoder, first = max(state.to_move, 0), model.encoder, steps.first_options[step]
-    seat, move = mover, -1
-    for _ in range(state.players):
-        seat = state.seat_after(seat)
-        look(state, seat, model)
-        copy(steps.inputs[step, seat], encoder.inputs)
-        steps.outsiders[step, seat] = bits.has(outsiders, seat)
-        steps.outcomes[step, seat, POINTS] = -state.scores[seat] - steps.running_share * running_points(
-            state, seat
-        )
-    if count:
-        rate_options(model, mover, count)
-        chosen = draw(model.probabilities, count, rng)
-        steps.chosen[step], steps.log_probabilities[step] = (
-            chosen,
-            math.log(model.probabilities[chosen] + 1e-12),
-        )
-        move = encoder.options[chosen, MOVE]
-    for index in range(count):
-        steps.kinds[first + index] = encoder.options[index, KIND]
-        copy(steps.rows[first + index], encoder.rows[index])
-    steps.seats[step], steps.first_options[step + 1] = mover, first + count
-    rate_seats(model, outsiders)
-    for seat in range(state.players):
-        copy(steps.values[step, seat], model.values[2 * seat :])
+    """Write down the game as it stands, and return the move to make, if any."""
+    state, model, rng = states[_GAME], models[0], rngs[0]
+    steps.seats[step] = seat
+    _write_values(state, seat, model, steps, step, steps.values[step], True)
+    rng.position = derive(key, step)
+    if seat < 0 or bits.has(steps.outsiders, seat):
+        return _move_of(state, seat, models, rivals, rng)
+    encoder, odds = model.encoder, model.probabilities
+    count = list_options(state, encoder)
+    rate_options(model, seat, count)
+    chosen = draw(odds, count, rng)
+    _flatten(odds, count)
+    other = draw(odds, count, rng)
+    move = int(encoder.options[chosen, MOVE])
+    if other != chosen:
+        for place in range(2):
+            option = other if place else chosen
+            steps.kinds[step, place] = encoder.options[option, KIND]
+            copy(steps.rows[step, place], encoder.rows[option])
+        states[_COPY] = states[_GAME]
+        _try_move(states[_COPY], int(encoder.options[other, MOVE]), models, rivals, steps, step, key, rng)
     return move
 
 
-def close_step(state: CardGame, steps: Steps, step: int, ending: int) -> None:
-    winners = state.leaders() if ending == GAME_ENDED else 0
-    steps.endings[step] = ending
-    for seat in range(state.players):
-        steps.outcomes[step, seat, POINTS] += state.scores[seat] + steps.running_share * running_points(
-            state, seat
-        )
-        steps.outcomes[step, seat, CHANCE] = bits.has(winners, seat) / max(1, bits.count(winners))
+def _flatten(odds: Floats, count: int) -> None:
+    """So that a rare move can still show its worth."""
+    total = 0.0
+    for index in range(count):
+        odds[index] = math.sqrt(math.sqrt(odds[index]))
+        total += odds[index]
+    for index in range(count):
+        odds[index] /= total
 
 
-def write_returns(steps: Steps, count: int, decay: float, returns: Floats) -> None:
-    """TD(lambda) returns for all steps but the last. Points count only to the end of their deal."""
+def _try_move(
+    state: CardGame, move: int, models: Any, rivals: int, steps: Steps, step: int, key: int, rng: Rng
+) -> None:
+    """Each later step draws the same lots as it will in the game itself."""
+    for later in range(step + 1, step + steps.horizon + 2):
+        seat = make_move(state, move, models[0], derive(key, later), rng)
+        if seat < 0 or later > step + steps.horizon:
+            _write_values(state, seat, models[0], steps, step, steps.other_values[step], False)
+            return
+        rng.position = derive(key, later)
+        move = _move_of(state, seat, models, rivals if bits.has(steps.outsiders, seat) else SELF, rng)
+
+
+def _move_of(state: CardGame, seat: int, models: Any, player: int, rng: Rng) -> int:
+    if seat < 0:
+        return -1
+    if player < FROZEN:
+        return quick_move(state, player, rng)
+    model = models[int(player == FROZEN)]
+    count = policy_at(state, model)
+    if player == FROZEN:
+        sharpen(model.probabilities, count, model.needs_mixing)
+    return int(model.encoder.options[draw(model.probabilities, count, rng), MOVE])
+
+
+def _write_values(
+    state: CardGame, mover: int, model: Model, steps: Steps, step: int, values: Floats, is_kept: bool
+) -> None:
+    """Fill `values`. The mover is looked at last, so that its options can be rated next."""
+    seat = max(mover, 0)
+    for _ in range(state.players if mover != END else 0):
+        seat = state.seat_after(seat)
+        look(state, seat, model)
+        if is_kept:
+            copy(steps.inputs[step, seat], model.encoder.inputs)
+    judge(state, model, steps.unit, steps.running_share, steps.outsiders, values)
+    if is_kept:
+        copy(steps.points[step], model.points)
+
+
+def write_step_after(
+    states: Any, models: Any, steps: Steps, step: int, seat: int, move: int, key: int, rngs: Any
+) -> int:
+    """`write_step` for a game that is played in Python. The move, if any, is made first."""
+    if move >= 0:
+        states[_GAME].apply(move)
+    return write_step(states, models, SELF, steps, step, seat, key, rngs)
+
+
+def write_returns(steps: Steps, decay: float, returns: Floats) -> None:
+    """TD(lambda) returns. Points count only to the end of their deal."""
+    last = len(steps.seats) - 1
     for seat in range(returns.shape[1]):
         for head in range(2):
-            ahead = steps.values[count - 1, seat, head]
-            for step in range(count - 2, -1, -1):
-                if steps.endings[step] >= (DEAL_ENDED if head == POINTS else GAME_ENDED):
-                    ahead = 0
-                returns[step, seat, head] = ahead = steps.outcomes[step, seat, head] + ahead
-                ahead = decay * ahead + (1 - decay) * steps.values[step, seat, head]
-
-
-def take_step(states: Any, model: Model, steps: Steps, step: int, ending: int, rngs: Any) -> int:
-    """Seat 0's move in a game that is played in Python. Unless negative, `ending` closes the step before."""
-    state = states[0]
-    if ending >= 0:
-        close_step(state, steps, step - 1, ending)
-    return write_step(
-        state, model, list_options(state, model.encoder), (1 << state.players) - 2, steps, step, rngs[0]
-    )
+            ahead = 0.0
+            for step in range(last, -1, -1):
+                value = steps.values[step, seat, head]
+                is_final = step == last or steps.seats[step] <= (PAUSE if head == POINTS else END)
+                returns[step, seat, head] = value if is_final else ahead
+                ahead = decay * returns[step, seat, head] + (1 - decay) * value
 
 
 def play_matches(

@@ -108,6 +108,7 @@ STRUCTURE = Structure(
     cards_named=2,
     ranks=tuple(range(1, KING + 1)),
     moves_read=0,
+    horizon=0,
     needs_mixing=False,
 )
 
@@ -120,3 +121,10 @@ def classify(state: Basketball, move: int) -> tuple[int, Card, Card]:
     kind, slot = (1, move - TAKE) if move < DRAW else (2, move - SWAP) if move < FLIP else (3, move - FLIP)
     held = state.slots[state.to_move].cells[slot]
     return kind, held - suit_of(held) if has(TOP_ROW, slot) else NO_CARD, offered
+
+
+def running_points(state: Basketball, seat: Seat) -> float:
+    """What the cards that the seat has seen would score. Once the deal is over, they are in the scores."""
+    return float(
+        state.points_of(state.rank_counts(seat, state.slots[seat].seen_by(seat))) * (state.to_move >= 0)
+    )

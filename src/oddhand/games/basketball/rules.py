@@ -176,8 +176,10 @@ class Basketball(CardGame):
             self.note_result(hands=[itemise(self, list(self.slots[seat]))])
 
     def score_hand(self, seat: Seat, counts: int) -> None:
-        for rank in range(1, JOKER + 1):
-            self.scores[seat] += self.worth[rank * WORTH_ROW + count_of(counts, rank)]
+        self.scores[seat] += self.points_of(counts)
+
+    def points_of(self, counts: int) -> int:
+        return sum(self.worth[rank * WORTH_ROW + count_of(counts, rank)] for rank in range(1, JOKER + 1))
 
     def rank_counts(self, seat: Seat, slots: int) -> int:
         """The cards in a set of the seat's slots, counted by rank as `add_card` does."""

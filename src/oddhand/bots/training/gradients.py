@@ -1,4 +1,8 @@
-"""The network on batches in JAX, and its gradient step: PPO with an entropy bonus."""
+"""The network on batches in JAX, and its gradient step.
+
+The policy learns from pairs of moves: the gap between their logits follows the gap between their values. This
+is a policy gradient, held back by the three terms of `Pace`.
+"""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,27 +13,64 @@ import numpy as np
 import optax
 
 from oddhand.bots.inputs import Floats, Shape
-from oddhand.bots.network import CHANCE, POINTS, POOLING, TOKEN, Layers, sizes_of
+from oddhand.bots.network import CHANCE, HEADS, POINTS, POOLING, SLOPE, TOKEN, Layers, sizes_of
 
-_CLIP = 0.2
-_CHANCE_WEIGHT = 2.0
-_OPTIMISER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam(b2=0.995, eps=1e-6))
+_CHANCE_WEIGHT, _POINTS_WEIGHT = 10.0, 3.0
+# The magnet is the policy of about this many steps ago.
+_MAGNET_LAG = 30
+# The barrier stops growing at about this gap between logits.
+_WIDEST_LEAD = 7
+
+
+def _optimiser_names(layers: Layers) -> Layers:
+    return Layers(*(("adam", "muon" if min(matrix.shape) > HEADS else "adam") for _, matrix in layers))
+
+
+# Muon learns these small matrices from far fewer games than Adam. Its steps are scaled to the size of Adam's.
+_OPTIMISER = optax.partition(
+    {
+        "adam": optax.scale_by_adam(b2=0.995, eps=1e-6),
+        "muon": optax.chain(
+            optax.contrib.scale_by_muon(
+                ns_steps=4,
+                beta=0.9,
+                weight_dimension_numbers=partial(
+                    jax.tree.map, lambda _: optax.contrib.MuonDimensionNumbers()
+                ),
+            ),
+            optax.stateless_with_tree_map(lambda step, _: step * 0.2 * max(step.shape) ** 0.5),
+        ),
+    },
+    _optimiser_names,
+)
+
+
+class Pace(NamedTuple):
+    rate: float
+    averaging: float  # How far the average moves towards the weights.
+    temperature: float  # The entropy bonus.
+    barrier: (
+        float  # Keeps rare moves in play, so that they soon come back when rivals stop allowing for them.
+    )
+    pull: float | None  # Towards the magnet. Without it, bluffing and calling chase each other in circles.
 
 
 class Minibatch(NamedTuple):
     inputs: Any  # Of the seat on turn.
-    kinds: Any  # By option, padded with -1.
+    kinds: Any  # Of two of its options.
     rows: Any
-    chosen: Any
-    log_probabilities: Any
-    advantages: Any
-    all_inputs: Any  # The rest is for the critic: fewer steps, and every seat of each.
+    gaps: Any  # How much better the first did.
+    shares: Any  # Of the loss. Rows that only fill the batch have none.
+    all_inputs: Any  # The rest is for the critic: other steps, and every seat of each.
+    points: Any
     outsiders: Any
     returns: Any
 
 
 class Learner(NamedTuple):
     weights: Any
+    average: Any  # Of the weights over the latest steps. This is what is saved, for it is far steadier.
+    magnet: Any
     optimiser: Any
     # By layer, its inputs' means and the factors that bring their spread to about one. Steps are taken as if
     # the inputs were standardised, but the weights are for raw inputs, most of which are zero.
@@ -46,6 +87,10 @@ def split(weights: Any, shape: Shape) -> Layers:
         )
         start = stop
     return Layers(*layers)
+
+
+def _joined(layers: Any) -> Any:
+    return jnp.concatenate([part.ravel() for layer in layers for part in layer])
 
 
 def tokens_of(inputs: Any, shape: Shape) -> tuple[Any, Any, Any, Any]:
@@ -71,12 +116,10 @@ def _relu(values: Any) -> Any:
 def trunk(layers: Layers, shape: Shape, inputs: Any) -> Any:
     table, rivals, ranks, suits = tokens_of(inputs, shape)
     rivals = _relu(_linear(layers.shared, table)[..., None, :] + rivals @ layers.rival[1])
-    pooled = [
-        rivals.max(-2),
-        rivals.sum(-2) * POOLING,
-        _relu(_linear(layers.rank, ranks)).sum(-2) * POOLING,
-        _relu(_linear(layers.suit, suits)).sum(-2) * POOLING,
-    ]
+    pooled = [rivals.max(-2), rivals.sum(-2) * POOLING]
+    for layer, tokens in ((layers.rank, ranks), (layers.suit, suits)):
+        if tokens.shape[-2]:
+            pooled.append(_relu(_linear(layer, tokens)).sum(-2) * POOLING)
     wide = _relu(_linear(layers.wide, jnp.concatenate([table, *pooled], -1)))
     return _relu(_linear(layers.hidden, wide))
 
@@ -87,11 +130,14 @@ def logits_of(layers: Layers, hidden: Any, kinds: Any, rows: Any) -> Any:
     return (_relu(_linear(layers.rating, options)) @ layers.logit[1])[..., 0]
 
 
-def values_of(layers: Layers, hidden: Any, roles: Any) -> Any:
-    """`hidden` and `roles` are by seat, and so is the result."""
+def values_of(layers: Layers, hidden: Any, points: Any, roles: Any) -> tuple[Any, Any]:
+    """The logits of winning, and the points to come. Everything is by seat."""
     field = _linear(layers.field, jnp.concatenate([hidden.max(-2), hidden.mean(-2)], -1))[..., None, :]
     biases = jnp.where(roles[..., None], layers.critic[0][1], layers.critic[0][0])
-    return _relu(field + biases + hidden @ layers.critic[1]) @ layers.values[1]
+    values = _relu(field + biases + hidden @ layers.critic[1]) @ layers.values[1]
+    leads = points + jax.lax.stop_gradient(values[..., POINTS])
+    leads -= leads.mean(-1, keepdims=True)
+    return values[..., CHANCE] + values[..., SLOPE] * leads, values[..., POINTS]
 
 
 def start(
@@ -117,7 +163,8 @@ def start(
         ]
     if weights is None:
         weights = _for_raw_inputs(jnp.array(np.concatenate(fresh), jnp.float32), Layers(*scaling), shape)
-    return Learner(jnp.array(weights), _OPTIMISER.init(jnp.array(weights)), Layers(*scaling))
+    weights = jnp.array(weights)
+    return Learner(weights, weights, weights, _OPTIMISER.init(split(weights, shape)), Layers(*scaling))
 
 
 def _for_raw_inputs(standard: Any, scaling: Layers, shape: Shape) -> Any:
@@ -129,7 +176,7 @@ def _for_raw_inputs(standard: Any, scaling: Layers, shape: Shape) -> Any:
         layers[name] = [biases - means @ matrix, matrix]
     # A rival's token has no bias of its own.
     layers["shared"][0] -= scaling.rival[0] @ layers["rival"][1]
-    return jnp.concatenate([part.ravel() for layer in layers.values() for part in layer])
+    return _joined(layers.values())
 
 
 @jax.custom_vjp  # type: ignore[untyped-decorator]
@@ -160,40 +207,48 @@ class _Matrix:
         return _product(inputs.reshape(-1, inputs.shape[-1]), self.matrix).reshape(*inputs.shape[:-1], -1)
 
 
-def _loss(layers: Layers, shape: Shape, batch: Minibatch, entropy_bonus: Any) -> tuple[Any, Any]:
+def _lead(layers: Layers, shape: Shape, batch: Minibatch) -> Any:
+    """Of the first option's logit over the second's."""
+    logits = logits_of(layers, trunk(layers, shape, batch.inputs), batch.kinds, batch.rows)
+    return logits[:, 0] - logits[:, 1]
+
+
+def _loss(layers: Layers, magnet: Layers, shape: Shape, batch: Minibatch, pace: Pace) -> Any:
     layers = Layers(*((biases, _Matrix(matrix)) for biases, matrix in layers))
-    hidden = trunk(layers, shape, batch.inputs)
-    is_option = batch.kinds >= 0
-    logits = logits_of(layers, hidden, jnp.maximum(batch.kinds, 0), batch.rows)
-    logs = jax.nn.log_softmax(jnp.where(is_option, logits, -1e4))
-    entropy = -(jnp.exp(logs) * logs).sum(-1).mean()
-    chosen = (logs * jax.nn.one_hot(batch.chosen, logs.shape[-1])).sum(-1)
-    ratio = jnp.exp(chosen - batch.log_probabilities)
-    gain = jnp.minimum(ratio * batch.advantages, ratio.clip(1 - _CLIP, 1 + _CLIP) * batch.advantages).mean()
+    lead = _lead(layers, shape, batch)
+    losses = pace.temperature / 2 * lead**2 - batch.gaps * lead
+    losses += pace.barrier * 2 * jnp.cosh(_WIDEST_LEAD * jnp.tanh(lead / _WIDEST_LEAD))
+    if pace.pull is not None:
+        losses += pace.pull / 2 * (lead - _lead(magnet, shape, batch)) ** 2
 
-    values = values_of(layers, trunk(layers, shape, batch.all_inputs), batch.outsiders)
-    chance_loss = optax.softmax_cross_entropy(values[..., CHANCE], batch.returns[..., CHANCE]).mean()
-    points_loss = optax.huber_loss(values[..., POINTS], batch.returns[..., POINTS], delta=10).mean()
-    return _CHANCE_WEIGHT * chance_loss + points_loss - gain - entropy_bonus * entropy, entropy
+    logits, points = values_of(layers, trunk(layers, shape, batch.all_inputs), batch.points, batch.outsiders)
+    chance_loss = optax.softmax_cross_entropy(logits, batch.returns[..., CHANCE]).mean()
+    points_loss = optax.huber_loss(points, batch.returns[..., POINTS], delta=10).mean()
+    return batch.shares @ losses + _CHANCE_WEIGHT * chance_loss + _POINTS_WEIGHT * points_loss
 
 
 @partial(jax.jit, static_argnames="shape")
-def _gradient(weights: Any, shape: Shape, batch: Minibatch, entropy_bonus: Any) -> tuple[Any, Any]:
-    by_layer, entropy = jax.grad(_loss, has_aux=True)(split(weights, shape), shape, batch, entropy_bonus)
-    return jnp.concatenate([part.ravel() for layer in by_layer for part in layer]), entropy
+def _gradient(weights: Any, magnet: Any, shape: Shape, batch: Minibatch, pace: Pace) -> Any:
+    return _joined(jax.grad(_loss)(split(weights, shape), split(magnet, shape), shape, batch, pace))
 
 
 @partial(jax.jit, static_argnames="shape")
-def _descend(learner: Learner, shape: Shape, gradient: Any, rate: Any) -> Learner:
+def _descend(learner: Learner, shape: Shape, gradient: Any, pace: Pace) -> Learner:
     convert = partial(_for_raw_inputs, scaling=learner.scaling, shape=shape)
     [standard] = jax.linear_transpose(convert, gradient)(gradient)
-    direction, optimiser = _OPTIMISER.update(standard, learner.optimiser)
-    return Learner(learner.weights - rate * convert(direction), optimiser, learner.scaling)
+    direction, optimiser = _OPTIMISER.update(split(standard, shape), learner.optimiser)
+    weights = learner.weights - pace.rate * convert(_joined(direction))
+    return Learner(
+        weights,
+        optax.incremental_update(weights, learner.average, pace.averaging),
+        optax.incremental_update(weights, learner.magnet, 1 / _MAGNET_LAG),
+        optimiser,
+        learner.scaling,
+    )
 
 
-def improve(
-    learner: Learner, shape: Shape, batch: Minibatch, rate: float, entropy_bonus: float
-) -> tuple[Learner, Any]:
-    """One step. Also returns the policy's entropy."""
-    gradient, entropy = _gradient(learner.weights, shape, batch, entropy_bonus)
-    return _descend(learner, shape, gradient, rate), entropy
+def improve(learner: Learner, shape: Shape, batch: Minibatch, pace: Pace) -> Learner:
+    """One step. Its halves compile apart, since only the first depends on the number of players."""
+    gradient = _gradient(learner.weights, learner.magnet, shape, batch, pace)
+    improved: Learner = _descend(learner, shape, gradient, pace)
+    return improved
