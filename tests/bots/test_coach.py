@@ -98,7 +98,7 @@ def can_be_said(found):
 def test_every_reason_can_be_said_in_every_language(setting):
     for game in islice(positions(setting, seed=4), 150):
         view = game.view(game.to_move)
-        moves = [] if game.is_over else list(Search.from_view(view, 0, is_network_alone=True).prior)
+        moves = [] if game.is_over else list(Search.from_view(view, 0).prior)
         for place, move in enumerate(moves):
             can_be_said(explain(view, move, 0.5, lambda game=game: [game.state] * (game.move_count % 2)))
             if contrast := game.spec.part("coach").contrast(view.known, move, moves[place - 1], place - 2):

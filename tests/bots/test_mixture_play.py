@@ -3,15 +3,17 @@
 from collections import Counter
 from statistics import fmean
 
+import numpy as np
 import pytest
 
 import oddhand
 from oddhand.bots.network import CHANCE
 from oddhand.bots.search import Search
+from oddhand.core import bits
 from oddhand.games.mixture.pot import hand_sum
 from oddhand.words import catalogue
 from tests.support.games import positions
-from tests.support.mixture import deal_to, dealt, heads_up, lookahead
+from tests.support.mixture import deal_to, dealt, heads_up
 
 LEVELS = ["strong", "expert"]
 LOW, FAIR, GOOD, BEST = "AC 2C 3C 4C", "6C 7C 7H 8C", "7C 8C 8H 9C", "10C 10H 10S 9C"
@@ -49,28 +51,33 @@ def test_play_is_mixed(level):
     assert len(choices(level, heads_up(FAIR, first_hand="8D 8S 9D 9S"), bots=30)) > 1
 
 
-def test_a_seat_that_always_bets_the_most_is_called_with_less():
-    def odds_of_folding(earlier_bets):
-        game = oddhand.new("mixture", 2, seed=0, rules={"deals": 30}, dealer=1)
-        for bet in [*earlier_bets, "most"]:
-            game = deal_to(game, ["6D 7D 8D 9D", "7C 7H 8C 8H"])
-            for move in ["play 1", "play 1"] + ["bet 1"] * (game.to_move == 1):
-                game.play(move)
-            game.play(game.legal_moves()[-1] if bet == "most" else "fold")
-            view = game.view(1)
-            if bet == "most":
-                game.play("fold")
-        return next(iter(lookahead(view).odds.values()))
+def test_guesses_foretell_who_holds_the_best_hand():
+    def is_best(state):
+        rivals = bits.listed(state.unfolded ^ 1 << state.to_move)
+        return hand_sum(state.hands[state.to_move].cards) > max(
+            hand_sum(state.hands[seat].cards) for seat in rivals
+        )
 
-    assert odds_of_folding(["most"] * 4) < odds_of_folding(["fold", "fold", "most", "fold"]) - 0.2
+    told, truths = [], []
+    for seed in range(12):
+        game, bot = oddhand.new("mixture", seed=seed), oddhand.bot("strong", seed, effort=0)
+        while not game.is_over:
+            view = game.view(game.to_move)
+            if view.step == "betting":
+                truths.append(is_best(game.state))
+                told.append(fmean(map(is_best, Search.from_view(view, seed).worlds(24))))
+            game.play(bot.choose(view))
+    told, truths = np.array(told), np.array(truths)
+    for band in (told < 0.2, (told >= 0.2) & (told < 0.7), told >= 0.7):
+        assert band.sum() > 40
+        assert truths[band].mean() == pytest.approx(told[band].mean(), abs=0.1)
 
 
 def test_the_search_reads_a_hand_from_the_moves_made():
     def mean_sum(*moves):
         game = dealt(GOOD, "pass", "force", *moves, first_hand="2D 3D 4D 5D")
         return fmean(
-            hand_sum(world.hands[0].cards)
-            for world in Search.from_view(game.view(1), 0, is_network_alone=True).worlds(300)
+            hand_sum(world.hands[0].cards) for world in Search.from_view(game.view(1), 0).worlds(300)
         )
 
     # A hand drawn at random averages 21 here.
@@ -92,14 +99,11 @@ def test_chances_stay_sound_at_the_limits_of_the_rules(rules):
     for players in (2, 9):
         for game, _ in zip(positions(("mixture", players, rules), 0), range(50), strict=False):
             if not game.is_over:
-                search = Search.from_view(game.view(game.to_move), 0, is_network_alone=True)
+                search = Search.from_view(game.view(game.to_move), 0)
                 assert sum(search.prior.values()) == pytest.approx(1, abs=1e-5)
                 chances = search.sample(list(search.prior), 2, rounds=1)[..., CHANCE]
-                reader = lookahead(game.view(game.to_move))
-                assert sum(reader.odds.values()) == pytest.approx(1, abs=1e-5)
-                for found in (chances, reader.take(list(reader.odds), 2)):
-                    assert found.min() >= 0
-                    assert found.sum(axis=2) == pytest.approx(1, abs=1e-5)
+                assert chances.min() >= 0
+                assert chances.sum(axis=2) == pytest.approx(1, abs=1e-5)
 
 
 def advice(game):

@@ -1,4 +1,4 @@
-"""Worlds seen from above, Angel's chances between rounds, and Basketball's hand-made rollouts."""
+"""Worlds seen from above, and the critic's chances between deals."""
 
 import random
 from collections import Counter
@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 import oddhand
-from oddhand.bots import network, weights
+from oddhand.bots import network, rollouts, weights
 from oddhand.games import settle
-from oddhand.games.basketball.mind import playouts, skill
 from oddhand.jit.packing import unpack
 from oddhand.kernels.sampling import new_chain, sample_worlds
 from tests.support.games import SETTINGS, finished, positions, setting_id
@@ -20,24 +19,6 @@ every_setting = pytest.mark.parametrize("setting", OURS, ids=setting_id)
 
 def unfinished(setting, seed):
     return (game for game in positions(setting, seed) if not game.is_over)
-
-
-def test_packed_weights_add_up_as_plain_ones_do():
-    rng = np.random.default_rng(1)
-    weights = rng.integers(-1000, 1000, (3, skill.FACT_LIMIT, skill.UNITS), np.int16)
-    for about in rng.integers(skill.FACT_LIMIT, size=(50, 3)).tolist():
-        units = weights[range(3), about].sum(axis=0).clip(min=0)
-        assert skill.merit(skill.packed(weights), about) == units[:8].sum() - units[8:].sum()
-
-
-@pytest.mark.parametrize("setting", [each for each in OURS if each[0] == "basketball"], ids=setting_id)
-def test_the_skilled_player_reads_only_what_its_seat_knows(setting):
-    for game in unfinished(setting, seed=1):
-        state, known = game.state.copy(), game.view(game.to_move).known
-        for move in oddhand.core.bits.each(skill.distinct_moves(known)):
-            about = skill.facts(known, skill.outlook(known), move)
-            assert state.is_legal(move) and about == skill.facts(state, skill.outlook(state), move)
-            assert len(about) == skill.FACTS and 0 <= min(about) <= max(about) < skill.FACT_LIMIT
 
 
 def from_above(game, count):
@@ -60,6 +41,14 @@ def test_every_undealt_basketball_card_is_as_likely_in_a_slot():
     assert len(found) == 31 and 60 < min(found.values()) < max(found.values()) < 140
 
 
+def chances_between_deals(setting, scores, deals_done):
+    state, model = setting.start(), weights.network_of(setting.spec).model(setting)
+    state.scores[:4], state.deals_done, outcome = scores, deals_done, np.zeros((4, 2))
+    state.begin_deal()
+    rollouts.evaluate(state, model, weights.scale_of(setting, "win"), outcome)
+    return outcome[:, network.CHANCE]
+
+
 @pytest.mark.parametrize(
     ("credits", "rounds_left"), [([6, 5, 5, 4], 99), ([9, 5, 4, 2], 80), ([7, 5, 4, 4], 3), ([6, 5, 5, 4], 1)]
 )
@@ -75,20 +64,13 @@ def test_angel_chances_between_rounds_match_play_between_equals(credits, rounds_
                 break
         wins += np.equal(scores, max(scores)) / scores.count(max(scores))
     setting = settle("angel", rules={"max_rounds": 3 if rounds_left <= 3 else 100})
-    state, model = setting.start(), weights.network_of(setting.spec).model(setting)
-    state.scores[:4], state.deals_done = credits, state.max_rounds - rounds_left
-    state.begin_deal()
-    for seat in range(4):
-        network.look(state, seat, model)
-    network.rate_seats(model, 0)
-    assert model.values[::2] == pytest.approx(wins / games, abs=0.06)
+    chances = chances_between_deals(setting, credits, setting.options.max_rounds - rounds_left)
+    assert chances == pytest.approx(wins / games, abs=0.06)
 
 
-@pytest.mark.parametrize(("totals", "deals_left"), [([150, 120, 110, 100], 1), ([150, 120, 110, 100], 4)])
+@pytest.mark.parametrize(("totals", "deals_left"), [([400, 370, 360, 350], 1), ([150, 120, 110, 100], 3)])
 def test_basketball_chances_between_deals_match_play_between_equals(totals, deals_left):
     points = [score for seed in range(150) for score in finished(("basketball", 4, {}), seed).scores]
     ends = totals + np.random.default_rng(1).choice(points, (deals_left, 4000, 4)).sum(axis=0)
-    state, chances = oddhand.new("basketball", rules={"deals": deals_left}).view(None).known, [0.0] * 4
-    state.scores[:4] = totals
-    playouts.write_chances(state, 0, chances)
+    chances = chances_between_deals(settle("basketball", rules={"deals": 4}), totals, 4 - deals_left)
     assert chances == pytest.approx(np.bincount(ends.argmax(axis=1)) / len(ends), abs=0.07)

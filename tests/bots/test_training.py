@@ -19,7 +19,7 @@ from tests.support.games import SETTINGS, positions, setting_id
 
 pytest.importorskip("jax")
 
-from oddhand.bots.training import ppo, selfplay
+from oddhand.bots.training import gradients, selfplay
 from oddhand.bots.training.rounds import ROUND
 
 DUEL = str(Path(__file__).parents[1] / "support" / "declared" / "duel.py")
@@ -161,25 +161,24 @@ def test_the_network_reads_only_what_its_seat_knows(setting):
 def test_compiled_code_and_jax_run_the_same_network(name):
     setting = games.settle(name)
     model = weights.network_of(setting.spec).model(setting)
-    steps = selfplay.blank_steps(model, 60, 1.0)
-    play = compiled(selfplay.play, setting.spec.state)
-    count = play(pack(setting.start(), 2), (model, model), selfplay.SELF, steps, 1, generators(0, 0))
-    layers = ppo.split(model.weights, model.shape)
-    hidden = ppo.trunk(layers, model.shape, steps.inputs[:count])
-    values = np.array(ppo.values_of(layers, hidden, steps.outsiders[:count]))
-    odds = np.exp(values[..., network.CHANCE])
-    assert odds / odds.sum(1, keepdims=True) == pytest.approx(steps.values[..., network.CHANCE], abs=1e-3)
-    assert values[..., network.POINTS] == pytest.approx(steps.values[..., network.POINTS], abs=1e-3)
-    choices = np.flatnonzero(np.diff(steps.first_options) > 2)[:4]
-    assert len(choices) == 4
-    for step in choices:
-        options = slice(*steps.first_options[step : step + 2])
-        logits = np.array(
-            ppo.logits_of(layers, hidden[step, steps.seats[step]], steps.kinds[options], steps.rows[options])
-        ).ravel()
-        assert logits[steps.chosen[step]] - np.log(np.exp(logits).sum()) == pytest.approx(
-            steps.log_probabilities[step], abs=1e-3
+    steps = selfplay.blank_steps(model, 30, 0b1000, weights.scale_of(setting, "win"), horizon=1)
+    play, states = compiled(selfplay.play, setting.spec.state), pack(setting.start(), selfplay.STATES)
+    play(states, (model, model), selfplay.FROZEN, steps, 1, generators(0))
+    layers, rows = gradients.split(model.weights, model.shape), steps.seats >= 0
+    hidden = gradients.trunk(layers, model.shape, steps.inputs[rows])
+    logits, points = map(np.array, gradients.values_of(layers, hidden, steps.points[rows], np.arange(4) == 3))
+    odds, values = np.exp(logits), steps.values[rows]
+    assert odds / odds.sum(1, keepdims=True) == pytest.approx(values[..., network.CHANCE], abs=1e-3)
+    assert steps.points[rows] + points == pytest.approx(values[..., network.POINTS], abs=1e-3)
+
+    for game in islice(positions((name, None, {}), seed=1), 4, 12):
+        count, encoder = network.policy_at(game.state, model), model.encoder
+        hidden = gradients.trunk(layers, model.shape, encoder.inputs[: model.shape.size(4)])
+        logits = gradients.logits_of(
+            layers, hidden, encoder.options[:count, inputs.KIND], encoder.rows[:count]
         )
+        odds = np.exp(np.array(logits) - logits.max())
+        assert odds / odds.sum() == pytest.approx(model.probabilities[:count], abs=1e-3)
 
 
 def test_unseen_slots_and_equal_ranks_are_one_option():

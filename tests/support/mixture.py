@@ -2,13 +2,8 @@
 
 import oddhand
 from oddhand.core.cards import NAMES
-from oddhand.games.mixture.mind.lookahead import Lookahead
 
 DECK = list(NAMES[:40])
-
-
-def lookahead(view):
-    return Lookahead(view.known, view, view.seat, key=0)
 
 
 def deal_to(game, hands):

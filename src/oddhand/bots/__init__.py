@@ -24,8 +24,6 @@ __all__ = ["LEVELS", "Bot", "bot", "is_loaded", "read_level", "ready", "resolve"
 
 LEVELS = (*QUICK_LEVELS, "strong", "expert")
 _CASUAL_DRAWS = 256
-# A game's own expert has one budget, so with less effort than this its `strong` moves instead.
-_LEAST_EXPERT_EFFORT = 0.3
 _LONGEST_TEXT = 300
 
 
@@ -85,14 +83,9 @@ class SearchBot(_OwnBot):
         self._level, self._effort, self._seconds = level, effort, seconds
 
     def _odds(self, view: View) -> dict[int, float]:
-        from oddhand.bots.search import BUDGETS, Search, own_strategy
+        from oddhand.bots.search import BUDGETS, Search
 
-        key, own = derive(self._key, view.move_count), own_strategy(view.spec)
-        if own and self._effort:
-            level = self._level if self._effort >= _LEAST_EXPERT_EFFORT else "strong"
-            if found := own.odds(view, level, key):
-                return {move: odds for move, odds in found.items() if odds}
-        search, budget = Search.from_view(view, key, not self._effort, self._level), BUDGETS[self._level]
+        search, budget = Search.from_view(view, derive(self._key, view.move_count)), BUDGETS[self._level]
         if not self._effort and not search.has_network:
             return QuickBot(CASUAL, 0)._odds(view)
         return search.policy(budget._replace(work=budget.work * self._effort), self._seconds)

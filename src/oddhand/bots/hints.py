@@ -81,7 +81,7 @@ def hint(
 
     check_turn(view, "A hint")
     check_effort(effort)
-    search, budget = Search.from_view(view, key_of(0 if seed is None else seed), not effort), BUDGETS["hint"]
+    search, budget = Search.from_view(view, key_of(0 if seed is None else seed)), BUDGETS["hint"]
     if not effort:
         return _first_look(view, search)
     least = _LEAST_SAMPLES[search.rollout]

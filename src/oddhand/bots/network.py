@@ -1,6 +1,6 @@
 """The one network: a policy over the options of the seat on turn, and a critic that sees every seat.
 
-This form takes one position, plain or compiled. `training/gradients.py` has the same network for batches in JAX.
+This form takes one position, plain or compiled. `training/gradients.py` has it for batches in JAX.
 """
 
 import itertools
@@ -91,6 +91,13 @@ class Model(NamedTuple):
     points: Floats  # By seat.
     values: Floats  # A CHANCE, POINTS and SLOPE for each seat in turn.
     probabilities: Floats  # By option.
+
+
+class Scale(NamedTuple):
+    """How the critic counts points."""
+
+    unit: float  # Negative if the lowest score wins.
+    running_share: float  # How much of `running_points` counts.
 
 
 def aligned(values: Any) -> Floats:
@@ -194,7 +201,7 @@ def _softmax(values: Floats, count: int, stride: int) -> None:
         values[index * stride] /= total
 
 
-def rate_seats(model: Model, outsiders: int) -> None:
+def _rate_seats(model: Model, outsiders: int) -> None:
     """Fill `model.values`, once every seat was looked at.
 
     `model.points` are each seat's so far, and `outsiders` is the set of seats that play otherwise.
@@ -223,20 +230,22 @@ def rate_seats(model: Model, outsiders: int) -> None:
     _softmax(values, len(hidden), HEADS)
 
 
-def judge(state: CardGame, model: Model, unit: float, running_share: float, outsiders: int, out: Any) -> None:
+def judge(state: CardGame, model: Model, scale: Scale, outsiders: int, out: Any) -> None:
     """Fill `out[seat]` with a CHANCE and the POINTS at the deal's end, once every seat was looked at.
 
     The critic is not asked if the game is over or there is no network.
     """
     asks_critic, leaders = len(model.weights) > 0 and state.to_move != OVER, state.leaders()
     for seat in range(state.players):
-        model.points[seat] = (state.scores[seat] + running_share * running_points(state, seat)) / unit
+        model.points[seat] = (
+            state.scores[seat] + scale.running_share * running_points(state, seat)
+        ) / scale.unit
         out[seat, CHANCE], out[seat, POINTS] = (
             bits.has(leaders, seat) / bits.count(leaders),
             model.points[seat],
         )
     if asks_critic:
-        rate_seats(model, outsiders)
+        _rate_seats(model, outsiders)
         for seat in range(state.players):
             out[seat, CHANCE] = model.values[HEADS * seat + CHANCE]
             out[seat, POINTS] += model.values[HEADS * seat + POINTS] * (state.to_move >= 0)

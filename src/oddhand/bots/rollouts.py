@@ -3,9 +3,7 @@
 from typing import Any
 
 from oddhand.bots.beliefs import WORK, Beliefs, next_belief
-from oddhand.bots.network import CHANCE, POINTS, Model, look, network_move, rate_seats
-from oddhand.core import bits
-from oddhand.core.encoding import running_points
+from oddhand.bots.network import Model, Scale, judge, look, network_move
 from oddhand.core.rng import Rng, derive
 from oddhand.core.state import OVER, SHUFFLE, CardGame
 from oddhand.kernels.playout import CASUAL, quick_move
@@ -23,7 +21,7 @@ def roll_out(
     model: Model,
     moves: Any,
     rival_moves: int,
-    unit: float,
+    scale: Scale,
     key: int,
     rngs: Any,
     outcomes: Any,
@@ -40,7 +38,7 @@ def roll_out(
             states[TRIAL] = states[WORLD]
             rng.position = after_guess
             work = _play_on(state, known, model, int(moves[index]), rival_moves, sample_key, rng)
-            beliefs.counts[WORK] += work + evaluate(state, known, model, unit, outcomes[sample, index])
+            beliefs.counts[WORK] += work + evaluate(state, model, scale, outcomes[sample, index])
     return True
 
 
@@ -65,26 +63,10 @@ def _play_on(
     return made * (1.0 if has_network else _QUICK_COST)
 
 
-def evaluate(state: CardGame, known: CardGame, model: Model, unit: float, outcome: Any) -> int:
+def evaluate(state: CardGame, model: Model, scale: Scale, outcome: Any) -> int:
     """Returns the work."""
-    asks_critic = len(model.weights) > 0 and state.to_move != OVER
-    if asks_critic:
-        for seat in range(state.players):
-            look(state, seat, model)
-        rate_seats(model, 0)
-    leaders = state.leaders()
-    for seat in range(state.players):
-        gain = (
-            state.scores[seat]
-            - known.scores[seat]
-            + running_points(state, seat)
-            - running_points(known, seat)
-        )
-        outcome[seat, CHANCE], outcome[seat, POINTS] = (
-            bits.has(leaders, seat) / bits.count(leaders),
-            gain / unit,
-        )
-        if asks_critic:
-            outcome[seat, CHANCE] = model.values[2 * seat + CHANCE]
-            outcome[seat, POINTS] += model.values[2 * seat + POINTS] * (state.deals_done == known.deals_done)
-    return state.players * asks_critic
+    looks = state.players * (len(model.weights) > 0 and state.to_move != OVER)
+    for seat in range(looks):
+        look(state, seat, model)
+    judge(state, model, scale, 0, outcome)
+    return looks

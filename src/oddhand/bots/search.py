@@ -16,21 +16,13 @@ from numpy.typing import NDArray
 
 from oddhand.bots.beliefs import WORK, Beliefs, is_slow_to_mix, new_beliefs
 from oddhand.bots.inputs import MOVE, option_of, structure_of
-from oddhand.bots.network import (
-    CHANCE,
-    POINTS,
-    aligned,
-    policy_at,
-    sharpen,
-)
+from oddhand.bots.network import CHANCE, POINTS, Scale, aligned, policy_at, sharpen
 from oddhand.bots.rollouts import LONGEST_ROLLOUT, evaluate, roll_out
-from oddhand.bots.weights import model_for, network_of, points_unit
+from oddhand.bots.weights import model_for, network_of, scale_of
 from oddhand.core.game import Game
 from oddhand.core.history import Memory
-from oddhand.core.parts import Rollouts
 from oddhand.core.places import SPECTATOR
 from oddhand.core.rng import derive
-from oddhand.core.spec import GameSpec
 from oddhand.core.state import CardGame
 from oddhand.core.view import View
 from oddhand.games import Setting
@@ -83,11 +75,6 @@ class Estimate:
     points_gap: float = 0
 
 
-def own_strategy(spec: GameSpec) -> Any:
-    """A game's hand-made search, which only runs compiled. As plain Python the usual one serves."""
-    return None if why_not_compiled(roll_out, spec.state) else spec.part("strategy")
-
-
 class Search:
     """For the seat on turn, from what it knows. Nothing is compiled until a rollout is needed."""
 
@@ -99,7 +86,8 @@ class Search:
         network = network_of(setting.spec)
         self.model = network.model(setting) if network else model_for(setting, {}, _NO_WEIGHTS)
         self.has_network = network is not None
-        self._weights = np.array((0, 1) if network and network.about.reward == "score" else (1, POINTS_SHARE))
+        self._reward = network.about.reward if network else "win"
+        self._weights = np.array((1, POINTS_SHARE) if self._reward == "win" else (0, 1))
         # Under rules that are new to the critic, rollouts finish the deal and more options are tried.
         self.has_critic = network is not None and not network.untrained_rules(setting)
         self.rollout = SHORT if self.has_critic else LONG if network else QUICK
@@ -107,22 +95,16 @@ class Search:
         self.spread = 0.0  # Of the outcomes in the latest race.
 
     @staticmethod
-    def from_view(view: View, key: int, is_network_alone: bool = False, level: str = "hint") -> "Search":
-        setting, memory = Setting(view.spec, view.players, view.options), view.memories_from(-1)[0]
-        if not is_network_alone and (own := own_strategy(view.spec)):
-            rollouts = own.rollouts(view.known, view, memory, view.seat, level, key)
-            return _OwnSearch(rollouts, setting, view.known, memory, key)
-        return Search(setting, view.known, memory, key)
+    def from_view(view: View, key: int) -> "Search":
+        return Search(
+            Setting(view.spec, view.players, view.options), view.known, view.memories_from(-1)[0], key
+        )
 
     @staticmethod
     def from_above(game: Game, key: int) -> "Search":
         """For one who has seen all that any seat has."""
-        setting, state = Setting(game.spec, game.players, game.options), game.state.copy()
-        memory = game.state.history.joint_memory()
-        if own := own_strategy(game.spec):
-            rollouts = own.rollouts(state, game.view(None), memory, SPECTATOR, "review", key)
-            return _OwnSearch(rollouts, setting, state, memory, key)
-        return Search(setting, state, memory, key, sees_all=True)
+        setting, memory = Setting(game.spec, game.players, game.options), game.state.history.joint_memory()
+        return Search(setting, game.state.copy(), memory, key, sees_all=True)
 
     @property
     def slowdown(self) -> int:
@@ -130,11 +112,11 @@ class Search:
         return _PLAIN_SLOWDOWN if why_not_compiled(roll_out, self._setting.spec.state) else 1
 
     @cached_property
-    def prior(self) -> dict[int, float]:
-        return self._network_odds
+    def _scale(self) -> Scale:
+        return scale_of(self._setting, self._reward)
 
     @cached_property
-    def _network_odds(self) -> dict[int, float]:
+    def prior(self) -> dict[int, float]:
         count = policy_at(self.known, self.model)
         self._options = self.model.encoder.options[:count].copy()
         return dict(
@@ -143,7 +125,7 @@ class Search:
 
     def same_as(self, move: int) -> int:
         """The option that is no different from the move, or else the move."""
-        count = len(self._network_odds)
+        count = len(self.prior)
         option = option_of(self.known, self.model.encoder._replace(options=self._options), count, move)
         return (
             move if option < 0 or move in range(*self.known.amounts()) else int(self._options[option, MOVE])
@@ -162,11 +144,11 @@ class Search:
     def sample(self, moves: list[int], samples: int, rounds: int) -> Numbers:
         """Fresh outcomes, by sample, move and seat."""
         outcomes, players = np.empty((samples, len(moves), self.known.players, 2)), self.known.players
-        key, unit = derive(self._key, self._samples), points_unit(self._setting)
+        key = derive(self._key, self._samples)
         self._samples += samples
         kernel, codes = compiled(roll_out, self._setting.spec.state), np.array(moves, np.int64)
         rival_moves = rounds * (players - 1) if self.has_critic else LONGEST_ROLLOUT
-        if not kernel(self.beliefs, self.model, codes, rival_moves, unit, key, self._rngs, outcomes):
+        if not kernel(self.beliefs, self.model, codes, rival_moves, self._scale, key, self._rngs, outcomes):
             # No world was found that fits all that the seat has seen, so nothing is learnt.
             outcomes[:] = 1 / players, 0
             self.beliefs.counts[WORK] = math.inf
@@ -212,7 +194,7 @@ class Search:
             return 1 / self.known.players
         outcomes = np.empty((len(worlds), self.known.players, 2))
         for world, outcome in zip(worlds, outcomes, strict=True):
-            evaluate(unpack(self._setting.spec.state, world), self.known, self.model, 1, outcome)
+            evaluate(unpack(self._setting.spec.state, world), self.model, self._scale, outcome)
         return float(outcomes[:, self.seat, CHANCE].mean())
 
     def worth(self, outcomes: Numbers) -> Numbers:
@@ -310,42 +292,7 @@ class Search:
                     Z_95 * math.hypot(self.error(top[:, CHANCE]), self.error(behind[:, CHANCE])),
                     float(self.worth(behind).mean()),
                     Z_95 * self.error(self.worth(behind)),
-                    float(behind[:, POINTS].mean()) * abs(points_unit(self._setting)),
+                    float(behind[:, POINTS].mean()) * abs(self._scale.unit),
                 )
             )
         return estimates, hopeful
-
-
-class _OwnSearch(Search):
-    """The same race, on a game's own rollouts. They finish the deal, so there is no critic to correct."""
-
-    def __init__(
-        self, rollouts: Rollouts, setting: Setting, known: CardGame, memory: Memory, key: int
-    ) -> None:
-        super().__init__(setting, known, memory, key)
-        self._rollouts, self.has_critic, self.rollout = rollouts, False, QUICK
-
-    @cached_property
-    def prior(self) -> dict[int, float]:
-        """Without a policy of their own, the options are equally likely, in the network's order."""
-        odds = self._network_odds
-        return self._rollouts.odds or dict.fromkeys(sorted(odds, key=lambda move: -odds[move]), 1 / len(odds))
-
-    @property
-    def work(self) -> float:
-        return self._rollouts.work
-
-    def sample(self, moves: list[int], samples: int, rounds: int) -> Numbers:
-        outcomes: Numbers = self._rollouts.outcomes(moves, samples)
-        outcomes[..., POINTS] /= points_unit(self._setting)
-        return outcomes
-
-    def worlds(self, count: int) -> list[Any]:
-        worlds = []
-        for _ in range(count):
-            self._rollouts.outcomes([], 1)
-            worlds.append(self._rollouts.world())
-        return worlds
-
-    def error(self, samples: Numbers) -> float:
-        return math.sqrt(float(samples.var(ddof=1)) / len(samples))

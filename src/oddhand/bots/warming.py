@@ -3,8 +3,6 @@
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from typing import Any
 
 from oddhand import games
 from oddhand.core.game import Game, shuffler_for
@@ -16,26 +14,19 @@ _lock = threading.Lock()
 _started: set[GameSpec] = set()
 
 
-def _kernels(spec: GameSpec) -> list[Callable[..., Any]]:
-    from oddhand.bots.rollouts import roll_out
-    from oddhand.bots.search import own_strategy
-
-    own = own_strategy(spec)
-    return list(own.kernels()) if own else [roll_out]
-
-
 def is_compiled(spec: GameSpec) -> bool:
+    from oddhand.bots.rollouts import roll_out
     from oddhand.jit import is_ready
 
-    return all(is_ready(kernel, spec.state) for kernel in _kernels(spec))
+    return is_ready(roll_out, spec.state)
 
 
 def is_loaded(game: str) -> bool:
     """Whether a search would start at once, with nothing to compile or read from the cache."""
+    from oddhand.bots.rollouts import roll_out
     from oddhand.jit.compiling import has_run
 
-    spec = games.find(game)
-    return all(has_run(kernel, spec.state) for kernel in _kernels(spec))
+    return has_run(roll_out, games.find(game).state)
 
 
 def warm(game: str) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 import pydantic
 
 from oddhand.bots.inputs import Encoder, Floats, Shape, Varied, encoder_for, structure_of
-from oddhand.bots.network import Model, aligned, model_of, weight_count
+from oddhand.bots.network import Model, Scale, aligned, model_of, weight_count
 from oddhand.core.errors import FileError, RuleError, quote
 from oddhand.core.files import read_file
 from oddhand.core.rng import Rng
@@ -85,16 +85,14 @@ def _encoder(spec: GameSpec, players: int, rules: str, varied: str) -> tuple[Enc
     return encoder_for(Setting(spec, players, spec.options.read(json.loads(rules))), json.loads(varied))
 
 
-def points_unit(setting: Setting) -> float:
-    """The critic's unit: the mean deviation of a seat's points in a deal of casual play.
-
-    Negative if the lowest wins.
-    """
-    return _points_unit(setting.spec, setting.players, json.dumps(setting.options.to_dict()))
+def scale_of(setting: Setting, reward: str) -> Scale:
+    unit = _points_unit(setting.spec, setting.players, json.dumps(setting.options.to_dict()))
+    return Scale(unit, float(reward == "win"))
 
 
 @lru_cache(maxsize=256)
 def _points_unit(spec: GameSpec, players: int, rules: str) -> float:
+    """The mean deviation of a seat's points in a deal of casual play."""
     rng, start, gains = Rng(), spec.set_up(spec.options.read(json.loads(rules)), players), []
     for deal in range(_GAINS_SAMPLED // players):
         state = start.copy()

@@ -105,35 +105,6 @@ class Coach(Protocol):
         """The key of a name for this kind of mistake. Without this function, kinds go by the moves' verbs."""
 
 
-class Rollouts(Protocol):
-    """A position as a game's own strategy reads it."""
-
-    odds: dict[int, float]  # Its policy's, or empty if it has none.
-    work: float  # Done so far, in about runs of a network.
-
-    def outcomes(self, moves: list[int], samples: int) -> Any:
-        """By sample, move and seat, the chance of winning and the points gained.
-
-        A move of -1 is the policy's.
-        """
-
-    def world(self) -> Any:
-        """The whole position that the latest sample began from."""
-
-
-class Strategy(Protocol):
-    """A game's own `strong` and `expert`, and the rollouts for its coach, in place of the network's."""
-
-    def odds(self, view: Any, level: str, key: int) -> dict[int, float] | None:
-        """How likely each move is, in proportion; or None to have the search race its rollouts."""
-
-    def rollouts(self, known: Any, view: Any, memory: Any, seat: Seat, level: str, key: int) -> Rollouts:
-        """A negative seat sees every hand, and `known` is then the whole position."""
-
-    def kernels(self) -> tuple[Callable[..., Any], ...]:
-        """All that it compiles."""
-
-
 @dataclass(frozen=True)
 class Parts:
     """A variant keeps its parent's parts for as long as they fit: see `GameSpec.part`."""
@@ -149,7 +120,6 @@ class Parts:
     wording: Wording | None = None
     display: Display | None = None
     coach: Coach | None = None
-    strategy: Strategy | None = None
     network: Path | None = None  # A file from `oddhand train`, for `strong`, `expert` and the coach.
     web: Path | None = None  # A folder with the page's renderer.
     words: Path | None = None  # A folder of `<topic>.<language>.json` catalogues.

@@ -157,15 +157,13 @@ def exploit(
     if games is not None and not 2 * setting.players <= (whole_number(games) or 0) <= _MOST_GAMES:
         raise RuleError(f"Games are from {2 * setting.players} to {_MOST_GAMES:,}, not {quote(games)}.")
     network, is_quick, rounds = bots.network_behind(bot, setting), source in QUICK_LEVELS, _rounds()
-    # A game's own hand-made levels have no network to stand in for them, so they are played in Python.
-    is_hand_made = source in ("strong", "expert") and setting.spec.part("strategy") is not None
-    searches = isinstance(source, str) and not is_quick and not is_hand_made
+    searches = isinstance(source, str) and not is_quick
     if searches and network is None:
         raise RuleError(f"{setting.spec.name} has no network for {source}. Name a file from `oddhand train`.")
     rivals = QUICK_LEVELS.index(str(source)) if is_quick else FROZEN
     start, python_rival = (
         network or weights.network_of(setting.spec),
-        source if is_hand_made or isinstance(source, type) else None,
+        source if isinstance(source, type) else None,
     )
     plan = rounds.Plan(
         setting, [setting.players], {}, _read_reward(reward), seed, 0, start, rivals, network, python_rival

@@ -10,10 +10,10 @@ import numpy as np
 
 from oddhand import bots
 from oddhand.bots.inputs import MOVE, Floats, Varied, list_options, structure_of
-from oddhand.bots.network import CHANCE, POINTS, Model, aligned, weight_count
+from oddhand.bots.network import CHANCE, POINTS, Model, Scale, aligned, weight_count
 from oddhand.bots.training import gradients, selfplay
 from oddhand.bots.training.selfplay import END, PAUSE, SELF, STATES, Steps
-from oddhand.bots.weights import About, Network, model_for, points_unit
+from oddhand.bots.weights import About, Network, model_for, scale_of
 from oddhand.core.errors import OddhandError, RuleError
 from oddhand.core.game import Game, shuffler_for
 from oddhand.core.notation import read_move
@@ -63,7 +63,7 @@ class _Table:
     setting: Setting
     model: Model
     frozen: Model
-    unit: float
+    scale: Scale
 
 
 class Run:
@@ -180,7 +180,7 @@ class Run:
                     f"One network cannot learn {spec.name} at all these tables: its observations differ."
                 )
             frozen = self.plan.frozen.model(setting) if self.plan.frozen else model
-            self._tables[name] = _Table(setting, model, frozen, points_unit(setting))
+            self._tables[name] = _Table(setting, model, frozen, scale_of(setting, self.plan.reward))
         return self._tables[name]
 
     def _play(self, table: _Table, rivals: int, key: int) -> Steps:
@@ -188,8 +188,7 @@ class Run:
         outsiders = 0 if rivals == SELF else (1 << setting.players) - 2
         # A bot in Python cannot be asked about a copy of the game.
         horizon = 0 if python_rival else structure_of(setting.spec).horizon
-        running_share = float(self.plan.reward == "win")
-        steps = selfplay.blank_steps(table.model, _STEPS, outsiders, table.unit, running_share, horizon)
+        steps = selfplay.blank_steps(table.model, _STEPS, outsiders, table.scale, horizon)
         if python_rival:
             _play_in_python(table, python_rival, steps, key)
         else:

@@ -14,6 +14,7 @@ from oddhand.bots.network import (
     CHANCE,
     POINTS,
     Model,
+    Scale,
     draw,
     judge,
     look,
@@ -49,14 +50,11 @@ class Steps(NamedTuple):
     kinds: Any  # Of the move made and of the second one. -1 if none was tried.
     rows: Floats
     outsiders: int  # The set of seats that are not the learner's.
-    unit: float
-    running_share: float  # How much of `running_points` counts as points.
+    scale: Scale
     horizon: int  # How many more choices are made after each of the two moves before the critic is asked.
 
 
-def blank_steps(
-    model: Model, count: int, outsiders: int, unit: float, running_share: float, horizon: int
-) -> Steps:
+def blank_steps(model: Model, count: int, outsiders: int, scale: Scale, horizon: int) -> Steps:
     players = len(model.hidden)
     return Steps(
         np.zeros(count, np.int64),
@@ -67,8 +65,7 @@ def blank_steps(
         np.full((count, 2), -1, np.int32),
         np.zeros((count, 2, model.shape.option), np.float32),
         outsiders,
-        unit,
-        running_share,
+        scale,
         horizon,
     )
 
@@ -178,7 +175,7 @@ def _write_values(
         look(state, seat, model)
         if is_kept:
             copy(steps.inputs[step, seat], model.encoder.inputs)
-    judge(state, model, steps.unit, steps.running_share, steps.outsiders, values)
+    judge(state, model, steps.scale, steps.outsiders, values)
     if is_kept:
         copy(steps.points[step], model.points)
 

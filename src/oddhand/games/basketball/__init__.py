@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddhand.games.basketball import casual, coach, encoding, measures, mind, scoring, text, view
+from oddhand.games.basketball import casual, coach, encoding, measures, scoring, text, view
 from oddhand.kit import Parts
 
 __all__ = ["Basketball"]
@@ -21,7 +21,6 @@ class Basketball(measures.TalliedBasketball):
         odds=measures,
         standing=measures,
         coach=coach,
-        strategy=mind,
         network=Path(__file__).with_name("network.npz"),
         web=Path(__file__).with_name("web"),
         words=Path(__file__).with_name("words"),

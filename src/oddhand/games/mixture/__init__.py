@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oddhand.games.mixture import casual, coach, encoding, measures, mind, pot, text, view
+from oddhand.games.mixture import casual, coach, encoding, measures, pot, text, view
 from oddhand.kit import Parts
 
 __all__ = ["Mixture"]
@@ -21,7 +21,6 @@ class Mixture(measures.TalliedMixture):
         odds=measures,
         standing=measures,
         coach=coach,
-        strategy=mind,
         network=Path(__file__).with_name("network.npz"),
         web=Path(__file__).with_name("web"),
         words=Path(__file__).with_name("words"),
