@@ -69,7 +69,7 @@ def sizes_of(shape: Shape) -> Layers:
         logit=(0, TOKEN, 1),
         field=(1, 2 * HIDDEN, HIDDEN),
         critic=(2, HIDDEN, HIDDEN),  # The second bias is for a seat that does not play this policy.
-        values=(0, HIDDEN, HEADS),
+        values=(1, HIDDEN, HEADS),
     )
 
 
@@ -222,7 +222,7 @@ def _rate_seats(model: Model, outsiders: int) -> None:
         )
         affine(critic, critic, weights[starts.critic + 2 * HIDDEN :], hidden[seat], 0.0)
         for head in range(HEADS):
-            values[HEADS * seat + head] = dot(critic, last[head:], HEADS)
+            values[HEADS * seat + head] = last[head] + dot(critic, last[HEADS + head :], HEADS)
         mean += (points[seat] + values[HEADS * seat + POINTS]) / len(hidden)
     for seat in range(len(hidden)):
         lead = points[seat] + values[HEADS * seat + POINTS] - mean

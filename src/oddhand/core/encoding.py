@@ -73,7 +73,6 @@ class Structure:
     cards_named: int = 0  # How many cards it names at most.
     ranks: tuple[int, ...] = ()  # Those that the axes of ranks and cards hold, lowest first.
     moves_read: int = 2  # How many of each rival's latest choices the search reads their cards from.
-    horizon: int = 3  # In training, how many more choices follow a move before the critic judges it.
     needs_mixing: bool = True  # False if little is given away by always making the best move.
 
 

@@ -20,6 +20,7 @@ _CHANCE_WEIGHT, _POINTS_WEIGHT = 10.0, 3.0
 _MAGNET_LAG = 30
 # The barrier stops growing at about this gap between logits.
 _WIDEST_LEAD = 7
+_ROWS_WATCHED, _LEAST_ON, _NUDGE = 256, 0.01, 0.01
 
 
 def _optimiser_names(layers: Layers) -> Layers:
@@ -109,8 +110,20 @@ def _linear(layer: Any, inputs: Any) -> Any:
     return layer[0] + inputs @ layer[1]
 
 
+@jax.custom_vjp  # type: ignore[untyped-decorator]
 def _relu(values: Any) -> Any:
     return jnp.where(values > 0, values, 0)
+
+
+def _relu_gradient(is_on: Any, gradient: Any) -> tuple[Any]:
+    """A unit that is hardly ever on is nudged up. Else most soon die, and the network stops learning."""
+    by_unit = (-1, is_on.shape[-1])
+    is_dying = is_on.reshape(by_unit)[:_ROWS_WATCHED].mean(0) < _LEAST_ON
+    nudge = _NUDGE * jnp.abs(gradient.reshape(by_unit)[:_ROWS_WATCHED]).mean()
+    return (jnp.where(is_on, gradient, 0) - nudge * is_dying,)
+
+
+_relu.defvjp(lambda values: (jnp.where(values > 0, values, 0), values > 0), _relu_gradient)
 
 
 def trunk(layers: Layers, shape: Shape, inputs: Any) -> Any:
@@ -134,7 +147,7 @@ def values_of(layers: Layers, hidden: Any, points: Any, roles: Any) -> tuple[Any
     """The logits of winning, and the points to come. Everything is by seat."""
     field = _linear(layers.field, jnp.concatenate([hidden.max(-2), hidden.mean(-2)], -1))[..., None, :]
     biases = jnp.where(roles[..., None], layers.critic[0][1], layers.critic[0][0])
-    values = _relu(field + biases + hidden @ layers.critic[1]) @ layers.values[1]
+    values = _linear(layers.values, _relu(field + biases + hidden @ layers.critic[1]))
     leads = points + jax.lax.stop_gradient(values[..., POINTS])
     leads -= leads.mean(-1, keepdims=True)
     return values[..., CHANCE] + values[..., SLOPE] * leads, values[..., POINTS]

@@ -26,14 +26,15 @@ _MINIBATCH = 512
 # A round plays at this many tables, and this many steps at each.
 _TABLES, _STEPS = 4, 4096
 ROUND = _TABLES * _STEPS
-_RATE, _FIRST_ROUNDS = 5e-3, 4
+_RATE, _FIRST_ROUNDS = 4e-3, 4
 # The saved weights are an average over about this share of the steps so far.
 _AVERAGED_SHARE = 0.08
 # These fade from the first value to the second. Points lead the way while wins are hard to explain.
 _POINTS_SHARE = 0.4, 0.03
 # In spreads of the critic's errors. Where only the best move is played, a warmer policy learns it sooner.
-_TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.03), (0.07, 0.01)
+_TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.05), (0.07, 0.01)
 _BARRIER, _PULL = 0.2, 0.25
+_HORIZON = 3  # How many more choices follow a move before the critic judges it.
 _DECAY = 0.8  # The lambda of the critic's targets.
 _WARM_RATE, _WARM_START = 0.4, 0.6
 _VARIED_SHARE = 0.4
@@ -187,7 +188,7 @@ class Run:
         setting, python_rival = table.setting, self.plan.python_rival
         outsiders = 0 if rivals == SELF else (1 << setting.players) - 2
         # A bot in Python cannot be asked about a copy of the game.
-        horizon = 0 if python_rival else structure_of(setting.spec).horizon
+        horizon = 0 if python_rival else _HORIZON
         steps = selfplay.blank_steps(table.model, _STEPS, outsiders, table.scale, horizon)
         if python_rival:
             _play_in_python(table, python_rival, steps, key)

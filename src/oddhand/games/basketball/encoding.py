@@ -108,7 +108,6 @@ STRUCTURE = Structure(
     cards_named=2,
     ranks=tuple(range(1, KING + 1)),
     moves_read=0,
-    horizon=0,
     needs_mixing=False,
 )
 
@@ -117,7 +116,8 @@ def classify(state: Basketball, move: int) -> tuple[int, Card, Card]:
     """A slot matters only for the rank that is known to lie in it. The second card is the one on offer."""
     offered = state.stock.top() if state.is_drawing() else state.pile.top()
     if move == DRAW:
-        return 0, NO_CARD, offered
+        is_next_known = state.recycled and state.recycle != "shuffle"
+        return 0, state.stock.top() if is_next_known else NO_CARD, offered
     kind, slot = (1, move - TAKE) if move < DRAW else (2, move - SWAP) if move < FLIP else (3, move - FLIP)
     held = state.slots[state.to_move].cells[slot]
     return kind, held - suit_of(held) if has(TOP_ROW, slot) else NO_CARD, offered
