@@ -56,9 +56,9 @@ class Budget(NamedTuple):
 
 
 BUDGETS = {
-    "strong": Budget(7_000, 1, 0.01),
-    "expert": Budget(80_000, 2, 0.001),
-    "hint": Budget(50_000, 2, 0),
+    "strong": Budget(14_000, 3, 0.0001),
+    "expert": Budget(120_000, 4, 0.00001),
+    "hint": Budget(50_000, 3, 0),
     "review": Budget(1_500, 1, 0),
 }
 
