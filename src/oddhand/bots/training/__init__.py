@@ -199,7 +199,9 @@ def _read_reward(reward: object) -> str:
 
 
 def _margins(results: Floats) -> list[float]:
-    return [1.96 * float(spread) / math.sqrt(len(results)) for spread in results.std(0, ddof=1)]
+    """Deals that all end alike still leave a doubt, by the rule of three."""
+    deals = len(results)
+    return [max(1.96 * float(spread) / math.sqrt(deals), 3 / deals) for spread in results.std(0, ddof=1)]
 
 
 def _rounds() -> Any:
