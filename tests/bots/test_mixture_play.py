@@ -137,8 +137,8 @@ def test_hint_gives_the_pot_odds_and_tells_a_bluff_from_a_bet_for_value():
     low, best = advice(heads_up(LOW, "bet 4")), advice(heads_up(BEST, "bet 4"))
     assert low["show"].reason.values == {"sum": 10, "percent": 0, "pot": 10, "price": 4, "needed": 29}
     assert next(iter(low)) == "fold"
-    assert low["bet 43"].reason.key == "mixture.coach.bluffs"
-    assert best["bet 43"].reason.key == "mixture.coach.bets_for_value"
+    assert low["bet 47"].reason.key == "mixture.coach.bluffs"
+    assert best["bet 47"].reason.key == "mixture.coach.bets_for_value"
 
 
 def test_every_reason_is_worded_in_both_languages():

@@ -30,7 +30,7 @@ from oddhand.kernels.sampling import (
 )
 
 # People leave the policy, so this share of their moves is taken to be random.
-_STRAY = 0.1
+_STRAY = 0.03
 # While at least this share of fresh worlds is accepted, they are all that is tried. Else small changes are
 # too.
 _GOOD_ACCEPTANCE = 0.25

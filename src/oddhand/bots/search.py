@@ -34,7 +34,7 @@ Numbers = NDArray[np.float64]
 
 Z_95 = 1.96
 # What a unit of points is worth beside a win. It decides only where the chances hardly differ.
-POINTS_SHARE = 0.03
+POINTS_SHARE, _MOST_UNITS = 0.02, 2
 # Kinds of rollout: ended by the critic, played out by the network, or played out by quicker players.
 SHORT, LONG, QUICK = range(3)
 _NO_WEIGHTS = aligned([])
@@ -87,7 +87,6 @@ class Search:
         self.model = network.model(setting) if network else model_for(setting, {}, _NO_WEIGHTS)
         self.has_network = network is not None
         self._reward = network.about.reward if network else "win"
-        self._weights = np.array((1, POINTS_SHARE) if self._reward == "win" else (0, 1))
         # Under rules that are new to the critic, rollouts finish the deal and more options are tried.
         self.has_critic = network is not None and not network.untrained_rules(setting)
         self.rollout = SHORT if self.has_critic else LONG if network else QUICK
@@ -114,6 +113,10 @@ class Search:
     @cached_property
     def _scale(self) -> Scale:
         return scale_of(self._setting, self._reward)
+
+    @cached_property
+    def _points_so_far(self) -> Numbers:
+        return np.array(self.known.scores[: self.known.players]) / self._scale.unit
 
     @cached_property
     def prior(self) -> dict[int, float]:
@@ -152,7 +155,8 @@ class Search:
             # No world was found that fits all that the seat has seen, so nothing is learnt.
             outcomes[:] = 1 / players, 0
             self.beliefs.counts[WORK] = math.inf
-        if self._weights[CHANCE]:
+        outcomes[..., POINTS] -= self._points_so_far
+        if self._reward == "win":
             outcomes[..., POINTS] -= outcomes[..., POINTS].mean(-1, keepdims=True)
         return outcomes
 
@@ -198,7 +202,10 @@ class Search:
         return float(outcomes[:, self.seat, CHANCE].mean())
 
     def worth(self, outcomes: Numbers) -> Numbers:
-        worths: Numbers = outcomes @ self._weights
+        """When playing to win, no number of points makes up for much of a chance."""
+        worths: Numbers = outcomes[..., POINTS]
+        if self._reward == "win":
+            worths = outcomes[..., CHANCE] + POINTS_SHARE * _MOST_UNITS * np.tanh(worths / _MOST_UNITS)
         return worths
 
     def error(self, samples: Numbers) -> float:
@@ -284,14 +291,15 @@ class Search:
         estimates, top = [], outcomes[best]
         for move in sorted(logits, key=lambda move: -logits[move]):
             behind = top[: len(outcomes[move])] - outcomes[move]
+            worth_behind = worths[best][: len(behind)] - worths[move]
             estimates.append(
                 Estimate(
                     move,
                     math.exp(logits[move] - logits[best]) / total,
                     min(max(float(top[:, CHANCE].mean() - behind[:, CHANCE].mean()), 0), 1),
                     Z_95 * math.hypot(self.error(top[:, CHANCE]), self.error(behind[:, CHANCE])),
-                    float(self.worth(behind).mean()),
-                    Z_95 * self.error(self.worth(behind)),
+                    float(worth_behind.mean()),
+                    Z_95 * self.error(worth_behind),
                     float(behind[:, POINTS].mean()) * abs(self._scale.unit),
                 )
             )

@@ -35,7 +35,7 @@ _POINTS_SHARE = 0.4, 0.03
 _TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.05), (0.07, 0.01)
 _BARRIER, _PULL = 0.2, 0.25
 _HORIZON = 3  # How many more choices follow a move before the critic judges it.
-_DECAY = 0.8  # The lambda of the critic's targets.
+_DECAY, _TARGETS_A_GAME = 0.8, 25  # For the lambda of the critic's targets.
 _WARM_RATE, _WARM_START = 0.4, 0.6
 _VARIED_SHARE = 0.4
 # A deal between Python bots takes about as long as this many compiled moves.
@@ -110,7 +110,7 @@ class Run:
             table = self._draw_table(rng)
             rivals = CASUAL if rng.random() < plan.sparring else plan.rivals
             steps = self._play(table, rivals, int(rng.integers(1 << 62)))
-            for batch in self._minibatches(table, steps, _fade(_POINTS_SHARE, stage), rng):
+            for batch in self._minibatches(table, steps, _fade(_POINTS_SHARE, stage) * (1 - progress), rng):
                 self.learner = gradients.improve(self.learner, self.shape, batch, pace)
 
     def _pace(self, progress: float, stage: float) -> gradients.Pace:
@@ -208,7 +208,9 @@ class Run:
         self, table: _Table, steps: Steps, points_share: float, rng: np.random.Generator
     ) -> Iterator[gradients.Minibatch]:
         returns, players, seats = np.zeros_like(steps.values), table.setting.players, steps.seats
-        compiled(selfplay.write_returns, table.setting.spec.state)(steps, _DECAY, returns)
+        # The critic's errors add up over a long game, unless its targets look further ahead there.
+        decay = max(_DECAY, 1 - _TARGETS_A_GAME * max(1, int((seats == END).sum())) / _STEPS)
+        compiled(selfplay.write_returns, table.setting.spec.state)(steps, decay, returns)
         spread = self._worth((returns - steps.values)[seats >= 0], seats[seats >= 0], points_share).std()
         returns[..., POINTS] -= steps.points
 
