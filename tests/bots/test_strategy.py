@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from oddhand.bots import network, rollouts, weights
 from oddhand.games import settle
 from oddhand.jit.packing import unpack
 from oddhand.kernels.sampling import new_chain, sample_worlds
-from tests.support.games import SETTINGS, finished, positions, setting_id
+from tests.support.games import SETTINGS, positions, setting_id
 
 OURS = [setting for setting in SETTINGS if setting[0] != "mixture"]
 every_setting = pytest.mark.parametrize("setting", OURS, ids=setting_id)
@@ -68,9 +69,20 @@ def test_angel_chances_between_rounds_match_play_between_equals(credits, rounds_
     assert chances == pytest.approx(wins / games, abs=0.06)
 
 
+@pytest.fixture(scope="module")
+def basketball_deals():
+    """The scores of good players, in any order of seats."""
+    bot, deals = oddhand.bot("strong", seed=1, effort=0), []
+    for seed in range(120):
+        game = oddhand.new("basketball", seed=seed)
+        while not game.is_over:
+            game.play(bot.choose(game.view(game.to_move)))
+        deals += permutations(game.scores)
+    return deals
+
+
 @pytest.mark.parametrize(("totals", "deals_left"), [([400, 370, 360, 350], 1), ([150, 120, 110, 100], 3)])
-def test_basketball_chances_between_deals_match_play_between_equals(totals, deals_left):
-    points = [score for seed in range(150) for score in finished(("basketball", 4, {}), seed).scores]
-    ends = totals + np.random.default_rng(1).choice(points, (deals_left, 4000, 4)).sum(axis=0)
+def test_basketball_chances_between_deals_match_play_between_equals(totals, deals_left, basketball_deals):
+    ends = totals + np.random.default_rng(1).choice(basketball_deals, (deals_left, 4000)).sum(axis=0)
     chances = chances_between_deals(settle("basketball", rules={"deals": 4}), totals, 4 - deals_left)
     assert chances == pytest.approx(np.bincount(ends.argmax(axis=1)) / len(ends), abs=0.07)

@@ -18,8 +18,8 @@ from oddhand.bots.network import CHANCE, HEADS, POINTS, POOLING, SLOPE, TOKEN, L
 _CHANCE_WEIGHT, _POINTS_WEIGHT = 10.0, 3.0
 # The magnet is the policy of about this many steps ago.
 _MAGNET_LAG = 30
-# The barrier stops growing at about this gap between logits.
-_WIDEST_LEAD = 7
+_HARDEST_PUSH = 6  # Of the barrier.
+# For `_relu_gradient`.
 _ROWS_WATCHED, _LEAST_ON, _NUDGE = 256, 0.01, 0.01
 
 
@@ -230,7 +230,8 @@ def _loss(layers: Layers, magnet: Layers, shape: Shape, batch: Minibatch, pace: 
     layers = Layers(*((biases, _Matrix(matrix)) for biases, matrix in layers))
     lead = _lead(layers, shape, batch)
     losses = pace.temperature / 2 * lead**2 - batch.gaps * lead
-    losses += pace.barrier * 2 * jnp.cosh(_WIDEST_LEAD * jnp.tanh(lead / _WIDEST_LEAD))
+    push = 2 * pace.barrier * jnp.sinh(jax.lax.stop_gradient(lead).clip(-20, 20))
+    losses += push.clip(-_HARDEST_PUSH, _HARDEST_PUSH) * lead
     if pace.pull is not None:
         losses += pace.pull / 2 * (lead - _lead(magnet, shape, batch)) ** 2
 

@@ -34,6 +34,7 @@ _POINTS_SHARE = 0.4, 0.03
 # In spreads of the critic's errors. Where only the best move is played, a warmer policy learns it sooner.
 _TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.05), (0.07, 0.01)
 _BARRIER, _PULL = 0.2, 0.25
+_PAUSE_WEIGHT = 6
 _HORIZON = 3  # How many more choices follow a move before the critic judges it.
 _DECAY, _TARGETS_A_GAME = 0.8, 25  # For the lambda of the critic's targets.
 _WARM_RATE, _WARM_START = 0.4, 0.6
@@ -224,9 +225,11 @@ class Run:
         count, room = _STEPS // _MINIBATCH, _MINIBATCH // 2
         padded = np.resize(pairs, room * count)
         # Steps that follow one another are much alike, so at a large table the critic learns from a sample.
-        judged = np.resize(
-            rng.permutation(np.flatnonzero(seats[:-1] != END)), (count, 2 * _MINIBATCH // players)
+        # Pauses are few, and every look past the end of a deal rests on them.
+        pool = np.repeat(
+            np.arange(_STEPS - 1), np.select([seats >= 0, seats == PAUSE], [1, _PAUSE_WEIGHT])[:-1]
         )
+        judged = np.resize(rng.permutation(pool), (count, 2 * _MINIBATCH // players))
         outsiders = np.array([steps.outsiders >> seat & 1 for seat in range(players)], bool)
         for index, others in enumerate(judged):
             rows, is_pair = padded[index::count], np.arange(index, len(padded), count) < len(pairs)
