@@ -115,6 +115,11 @@ def started(command, **environment):
     )
 
 
+def without_progress(err):
+    """A slow machine has time to print some."""
+    return re.sub(r"(?m)^\d+ of 400 games.*\n", "", err)
+
+
 def wait_for_ticks(process, count):
     ticks = Path("ticks")
     while process.poll() is None and not (ticks.exists() and ticks.stat().st_size >= count):
@@ -130,15 +135,13 @@ def test_a_stop_at_the_command_line(run, seed, request_to_stop):
     wait_for_ticks(process, 300)
     os.killpg(process.pid, getattr(signal, request_to_stop))
     out, err = process.communicate(timeout=60)
-    # A slow machine has time to print its progress first.
-    err = re.sub(r"(?m)^\d+ of 400 games.*\n", "", err)
-    assert (process.returncode, err) == (
+    assert (process.returncode, without_progress(err)) == (
         130,
         "Stopped early. What was finished is kept: the same command resumes it.\n",
     )
     assert 0 < json.loads(out)["games"] < 400
     again, afresh = (run(f"{command} --workers 1") for _ in range(2))
-    assert "Resuming after" in again.err and not afresh.err
+    assert "Resuming after" in again.err and not without_progress(afresh.err)
     assert figures(json.loads(again.out)) == figures(json.loads(afresh.out))
 
 
