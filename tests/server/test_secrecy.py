@@ -14,6 +14,8 @@ from oddhand.server.identity import digest
 from tests.support.guest import PAGE, on_turn, play, refused
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
+# `deck_cards` is a rule of Mixture: how many cards its deck has.
+SECRET_KEY = re.compile("seed|deck(?!_cards$)|token|person|claim")
 TABLES = {"basketball": {"deals": 2}, "mixture": {"deals": 3}, "angel": {"max_rounds": 2}}
 
 
@@ -94,7 +96,7 @@ def test_nobody_is_sent_a_card_they_have_not_seen_or_anyones_secret(party, guest
         assert numbers == set(range(len(views)))
 
         sent = json.dumps([person.frames, person.responses])
-        assert not [key for key in keys_in(person.frames) if re.search("seed|deck|token|person|claim", key)]
+        assert not [key for key in keys_in(person.frames) if SECRET_KEY.search(key)]
         assert not any(other.token in sent or digest(other.token) in sent for other in everyone)
         assert (secret_code in sent) == (person is players[1])
 
@@ -106,7 +108,7 @@ def test_nobody_is_sent_a_card_they_have_not_seen_or_anyones_secret(party, guest
             if game := table["game"]:
                 assert game["view"] == views[game["number"]][seat]
                 assert cards_in(frame) <= cards_in(game["view"])
-        assert not [key for key in keys_in(page.frames) if re.search("seed|deck|token|person|claim", key)]
+        assert not [key for key in keys_in(page.frames) if SECRET_KEY.search(key)]
 
 
 def test_the_opening_frame_holds_ones_own_cards_and_no_others(playing):
