@@ -1,9 +1,9 @@
-"""The evidence for the strategy guides of Angel and Basketball.
+"""The evidence for the strategy guides.
 
     python benchmarks/bot_habits.py angel
 
-Four copies of the network play single deals. One of them, in each seat in turn, is held to a habit and
-otherwise plays as well as it can. Without the habit it wins exactly 25%.
+Four copies of the network play single deals, or matches of Mixture. One of them, in each seat in turn, is
+held to a habit and otherwise plays as well as it can. Without the habit it wins exactly 25%.
 """
 
 from typing import Any
@@ -26,6 +26,8 @@ from oddhand.games.angel.scoring import ANGEL, NOTHING, best_combination, value_
 from oddhand.games.basketball import Basketball
 from oddhand.games.basketball.rules import DRAW, FLIP, SWAP, TOP_ROW
 from oddhand.games.basketball.scoring import SLOTS, count_of
+from oddhand.games.mixture import Mixture
+from oddhand.games.mixture import rules as mixture
 from oddhand.jit import compiled, generators, pack
 
 HABITS = {
@@ -53,7 +55,37 @@ HABITS = {
         "never flips while it can swap in 5 points or more",
         "discards a match for the next player whenever it knows of one",
     ),
+    "mixture": (
+        "always says basta",
+        "passes just its cards below seven",
+        "exchanges just its cards below four",
+        "exchanges just its cards below six",
+        "exchanges just its cards below nine",
+        "says play with any hand",
+        "says play with 29 or more, and only then",
+        "never says play",
+        "as dealer, always joins a lone player",
+        "as dealer, always pays a lone player",
+        "never raises",
+        "raises only with 30 or more",
+        "bets everything with 30 or more",
+        "never folds 24 or more",
+        "folds anything below 24",
+        "folds anything below 30",
+    ),
 }
+# What Mixture's network is seen to do: how often, by a card's rank or the hand's sum, and with which sums.
+CHOICES = ("passes a card", "exchanges a card", "says play first", "as dealer, joins a lone player")
+TELLS = (
+    *(f"exchanged {count}" for count in range(5)),
+    "said play",
+    "forced",
+    "raised by less than the pot",
+    "raised by the pot or more",
+)
+PASSES, EXCHANGES, PLAYS, JOINS, EXCHANGED = range(5)
+PLAYED, FORCED, RAISED = range(EXCHANGED + 5, EXCHANGED + 8)
+SUMS = ((4, 19), (20, 24), (25, 28), (29, 32), (33, 40))
 
 
 def liking(state: CardGame, habit: int, move: int) -> int:
@@ -104,7 +136,74 @@ def basketball_liking(state: Basketball, habit: int, move: int) -> int:
     return int(count_of(theirs, rank) > 0 and not bits.has(state.unpaired, rank))
 
 
-liking.for_game = {Angel: angel_liking, Basketball: basketball_liking}.get
+def mixture_liking(state: Mixture, habit: int, move: int) -> int:
+    hand = state.hands[state.to_move].cards
+    total = state.hand_value(hand)
+    if state.phase == mixture.FIRST:
+        thrown = max(move - mixture.PASS_CARDS, 0)
+        return int(thrown == (0 if habit == 0 else positions_below(hand, 7))) * (habit <= 1)
+    if state.phase == mixture.EXCHANGE_STEP:
+        kept = 4 if habit == 2 else 6 if habit == 3 else 9
+        return int(move - mixture.EXCHANGE == positions_below(hand, kept)) * (2 <= habit <= 4)
+    if state.phase == mixture.SECOND:
+        wants_play = habit == 5 or habit == 8 or (habit == 6 and total >= 29)
+        applies = 8 <= habit <= 9 if faces_lone_player(state) else 5 <= habit <= 7
+        return int((move >= mixture.PLAY) == wants_play) * applies
+    if habit == 10 or habit == 11:
+        return -int(move - mixture.BET > max(state.stake, 1) and (habit == 10 or total < 30))
+    if habit == 12:
+        return move * (total >= 30)
+    folds = int(move == mixture.FOLD)
+    if habit == 13:
+        return -folds * (total >= 24)
+    return folds * (habit >= 14 and total < (24 if habit == 14 else 30))
+
+
+def positions_below(hand: int, rank: int) -> int:
+    return bits.first(bits.count(hand & bits.first(4 * (rank - 1))))
+
+
+def faces_lone_player(state: Mixture) -> bool:
+    return state.to_move == state.dealer and bits.count(state.playing) == 1
+
+
+liking.for_game = {Angel: angel_liking, Basketball: basketball_liking, Mixture: mixture_liking}.get
+
+
+def watch(state: CardGame, move: int, seen: Any) -> None:
+    """Count the move in `seen[topic, rank or sum, yes]`."""
+    raise NotImplementedError
+
+
+def watch_nothing(state: CardGame, move: int, seen: Any) -> None:
+    pass
+
+
+def watch_mixture(state: Mixture, move: int, seen: Any) -> None:
+    seat = state.to_move
+    hand, exchanged = state.hands[seat].cards, state.exchange_counts[seat]
+    total = state.hand_value(hand)
+    if state.phase == mixture.SECOND:
+        if faces_lone_player(state):
+            seen[JOINS, total, int(move >= mixture.PLAY)] += 1
+        elif state.playing == 0 and seat != state.dealer:
+            seen[PLAYS, total, int(move >= mixture.PLAY)] += 1
+    elif state.phase != mixture.BETTING:
+        is_first = state.phase == mixture.FIRST
+        thrown = max(move - (mixture.PASS_CARDS if is_first else mixture.EXCHANGE), 0)
+        for card in bits.each(hand):
+            seen[PASSES if is_first else EXCHANGES, rank_of(card), thrown & 1] += 1
+            thrown >>= 1
+    elif state.circuit == 1:
+        tell = (
+            EXCHANGED + exchanged if exchanged >= 0 else PLAYED if bits.has(state.playing, seat) else FORCED
+        )
+        seen[tell, total, 1] += 1
+        rise = move - mixture.BET - max(state.stake, 1)
+        seen[RAISED + int(rise >= state.pot), total, 1] += rise > 0
+
+
+watch.for_game = {Angel: watch_nothing, Basketball: watch_nothing, Mixture: watch_mixture}.get
 
 
 def move_with_habit(state: CardGame, habit: int, model: Model, rng: Rng) -> int:
@@ -118,7 +217,7 @@ def move_with_habit(state: CardGame, habit: int, model: Model, rng: Rng) -> int:
     return int(options[draw(odds, count, rng), MOVE])
 
 
-def play_deals(states: Any, habit: int, model: Model, rngs: Any, wins: Any) -> None:
+def play_deals(states: Any, habit: int, model: Model, rngs: Any, wins: Any, seen: Any) -> None:
     """Fill `wins[deal, the seat with the habit]`."""
     state = states[1]
     for deal in range(len(wins)):
@@ -131,18 +230,40 @@ def play_deals(states: Any, habit: int, model: Model, rngs: Any, wins: Any) -> N
                     state.shuffle_by_key(derive(1, deal), rngs[0])
                     state.shuffled()
                 else:
-                    state.apply(
-                        move_with_habit(state, habit if state.to_move == hero else -1, model, rngs[1])
-                    )
+                    move = move_with_habit(state, habit if state.to_move == hero else -1, model, rngs[1])
+                    if hero == 0:
+                        watch(state, move, seen)
+                    state.apply(move)
             wins[deal, hero] = bits.has(state.leaders(), hero) / bits.count(state.leaders())
+
+
+def print_seen(seen: Any) -> None:
+    for topic, words in enumerate(CHOICES):
+        spans = SUMS if topic >= PLAYS else [(rank, rank) for rank in range(1, 11)]
+        counts = {f"{low}-{high}": seen[topic, low : high + 1].sum(axis=0) for low, high in spans}
+        print(
+            words,
+            *(f"{span}: {yes / max(no + yes, 1):.0%} of {no + yes}" for span, (no, yes) in counts.items()),
+            sep="; ",
+        )
+    for words, sums in zip(TELLS, seen[EXCHANGED:, :, 1], strict=True):
+        if hands := sums.sum():
+            print(
+                f"{words}: {hands} hands, mean {sums @ np.arange(len(sums)) / hands:.1f}, "
+                f"31 or more {sums[31:].sum() / hands:.0%}, 25 or less {sums[:26].sum() / hands:.0%}"
+            )
 
 
 def main(game: common.GameName, deals: int = 10_000) -> None:
     spec = find(game)
-    setting = settle(game, 4, spec.one_deal)
+    setting = settle(game, 4, {} if spec.name == "mixture" else spec.one_deal)
     states, model, wins = pack(setting.start(), 2), network_of(spec).model(setting), np.zeros((deals, 4))
+    play, seen = compiled(play_deals, spec.state), np.zeros((EXCHANGED + len(TELLS), 41, 2), np.int64)
+    if spec.name == "mixture":
+        play(states, -1, model, generators(0, 0), wins, seen)
+        print_seen(seen)
     for habit, words in enumerate(HABITS[spec.name]):
-        compiled(play_deals, spec.state)(states, habit, model, generators(0, 0), wins)
+        play(states, habit, model, generators(0, 0), wins, seen)
         print(f"{interval(wins.mean(axis=1))}  {words}", flush=True)
 
 
