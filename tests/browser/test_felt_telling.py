@@ -190,6 +190,7 @@ REMINDERS = [
     ("mixture", BETTING, {"circuits": 1}, "bet one chip or fold"),
     ("mixture", ALL_PASS, {"max_redeals": 0}, "No redeal is allowed"),
     ("mixture", LONE, {"lone_pot": "taken"}, "take the pot too"),
+    ("mixture", [], {"hand_size": 1, "deck_cards": 6}, "changes any of them"),
 ]
 
 
