@@ -116,7 +116,7 @@ class Search:
 
     @cached_property
     def _points_so_far(self) -> Numbers:
-        return np.array(self.known.scores[: self.known.players]) / self._scale.unit
+        return np.array([score / self._scale.unit for score in self.known.scores[: self.known.players]])
 
     @cached_property
     def prior(self) -> dict[int, float]:
