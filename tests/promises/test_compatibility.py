@@ -1,4 +1,4 @@
-"""What later versions must keep: the public API and flags, and records written by version 0.1.
+"""What later versions must keep: the public API and flags, and the files that each version wrote.
 
 The server's routes and database have the same in tests/server/test_compatibility.py.
 Run this file as a script to add new names to the snapshot. It never takes one out.
@@ -7,10 +7,12 @@ Run this file as a script to add new names to the snapshot. It never takes one o
 import importlib
 import inspect
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 import typer
+from typer.testing import CliRunner
 
 import oddhand
 from oddhand.cli import app
@@ -29,7 +31,7 @@ MODULES = {
 }
 # Reachable, but documented as oddhand's own.
 INTERNAL = {"Game.moves", "Game.decks", "View.events_from", "View.to_json", "View.memories_from"}
-INTERNAL.add("View.without_history")
+INTERNAL |= {"View.without_history", "Moves.first_between", "CardGame.table_deck"}
 _DRIVING = "begin_deal shuffle_by_key shuffled apply blank copy seen_by"
 INTERNAL |= {f"CardGame.{name}" for name in _DRIVING.split()}
 
@@ -90,8 +92,12 @@ def test_the_public_surface_only_grows(subject):
     assert released - facts_of(subject) == set()
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*-0.1.json")), ids=lambda path: path.stem)
-def test_records_of_version_0_1_open_whole(path):
+def each_fixture(pattern):
+    return pytest.mark.parametrize("path", sorted(FIXTURES.glob(pattern)), ids=lambda path: path.stem)
+
+
+@each_fixture("*.json")
+def test_records_of_every_version_open_whole(path):
     stored = read_json(path)
     outcome = stored.pop("outcome")
     game = oddhand.replay(stored)
@@ -99,6 +105,25 @@ def test_records_of_version_0_1_open_whole(path):
     again = game.record()
     assert stored["rules"].items() <= again["rules"].items()
     assert (again["moves"], again["decks"]) == (stored["moves"], stored["decks"])
+
+
+@each_fixture("save-*.json")
+def test_a_terminal_save_goes_on_with_its_players(path, tmp_path):
+    stored, copy = read_json(path), shutil.copyfile(path, tmp_path / "save.json")
+    move = oddhand.replay(stored).legal_moves()[0]
+    arguments = ["play", "--resume", str(copy), "--pace", "0"]
+    assert CliRunner().invoke(app, arguments, input=f"{move}\nquit\n").exit_code == 0
+    saved = read_json(copy)
+    assert saved["moves"][: len(stored["moves"]) + 1] == [*stored["moves"], move]
+    assert saved["names"] == stored["names"] and stored["terminal"].items() <= saved["terminal"].items()
+
+
+@each_fixture("trained-*.json")
+def test_a_trained_file_keeps_its_policy(path):
+    stored, bot = read_json(path), oddhand.bot(str(path.with_suffix(".npz")))
+    for number, policy in enumerate(stored["policies"]):
+        game = oddhand.replay({**stored, "moves": stored["moves"][:number]})
+        assert bot.policy(game.view(game.to_move)) == pytest.approx(policy, abs=0.002)
 
 
 if __name__ == "__main__":
