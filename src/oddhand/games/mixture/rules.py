@@ -54,7 +54,7 @@ class Mixture(Pot):
         "short": {"deals": 3},
         "published": {},
         "friendly": {"max_bet": 5, "max_redeals": 0},
-        "tuned": {"ante": 3, "max_bet": 5, "max_redeals": 0},
+        "tuned": {"play_limit": 6, "max_bet": 5, "max_redeals": 0, "lone_pot": "taken"},
     }
     tells_card_moves = False
 
