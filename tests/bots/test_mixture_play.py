@@ -65,10 +65,13 @@ def test_guesses_foretell_who_holds_the_best_hand():
             view = game.view(game.to_move)
             if view.step == "betting":
                 truths.append(is_best(game.state))
-                told.append(fmean(map(is_best, Search.from_view(view, seed).worlds(24))))
+                searches = (Search.from_view(view, 2 * game.move_count + key) for key in range(2))
+                told.append([fmean(map(is_best, search.worlds(10))) for search in searches])
             game.play(bot.choose(view))
-    told, truths = np.array(told), np.array(truths)
-    for band in (told < 0.2, (told >= 0.2) & (told < 0.7), told >= 0.7):
+    # One search's worlds are much alike, so another picks the band.
+    (told, other), truths = np.array(told).T, np.array(truths)
+    assert truths[other >= 0.5].mean() > truths[other < 0.5].mean() + 0.3
+    for band in (other < 0.5, other >= 0.5):
         assert band.sum() > 40
         assert truths[band].mean() == pytest.approx(told[band].mean(), abs=0.1)
 
@@ -81,8 +84,8 @@ def test_the_search_reads_a_hand_from_the_moves_made():
         )
 
     # A hand drawn at random averages 21 here.
-    assert mean_sum("exchange", "bet 6") > 27
-    assert mean_sum("exchange", "bet 6") > mean_sum("exchange 2D 3D 4D 5D", "bet 1") + 3
+    assert mean_sum("exchange 2D", "bet 6") > 27
+    assert mean_sum("exchange 2D", "bet 6") > mean_sum("exchange 2D 3D 4D 5D", "bet 1") + 3
 
 
 @pytest.mark.parametrize(

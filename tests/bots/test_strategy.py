@@ -64,7 +64,7 @@ def test_angel_chances_between_rounds_match_play_between_equals(credits, rounds_
             if max(scores) >= 10 and scores.count(max(scores)) == 1:
                 break
         wins += np.equal(scores, max(scores)) / scores.count(max(scores))
-    setting = settle("angel", rules={"max_rounds": 3 if rounds_left <= 3 else 100})
+    setting = settle("angel", rules={"max_rounds": 6 if rounds_left <= 3 else 100})
     chances = chances_between_deals(setting, credits, setting.options.max_rounds - rounds_left)
     assert chances == pytest.approx(wins / games, abs=0.06)
 

@@ -29,12 +29,13 @@ from oddhand.kernels.sampling import (
     restore_past,
 )
 
-# People leave the policy, so this share of their moves is taken to be random.
-_STRAY = 0.03
+# People leave the policy, so this share of their moves is taken to be random. A mixed policy needs less, as
+# it already leaves every move some odds.
+_STRAY, _MIXED_STRAY = 0.1, 0.005
 # While at least this share of fresh worlds is accepted, they are all that is tried. Else small changes are
 # too.
 _GOOD_ACCEPTANCE = 0.25
-_SMALL_CHANGES, _BURN_IN = 10, 12
+_SMALL_CHANGES, _BURN_IN = 10, 40
 # The rows of `digests` and `logs`, and the cells of `counts`.
 _PROPOSED, _ACCEPTED = range(2)
 _TRIED, _TAKEN, WORK = range(3)
@@ -132,9 +133,8 @@ def _log_odds_gained(beliefs: Beliefs, model: Model) -> float:
 def _odds_of(state: CardGame, model: Model, move: int) -> float:
     count = policy_at(state, model)
     option = option_of(state, model.encoder, count, move)
+    stray = _MIXED_STRAY if model.needs_mixing else _STRAY
     # A stray move is rarely one that the bots think pointless.
-    return (
-        _STRAY**2 / count
-        if option < 0
-        else (1 - _STRAY) * float(model.probabilities[option]) + _STRAY / count
-    )
+    if option < 0:
+        return _STRAY * stray / count
+    return (1 - stray) * float(model.probabilities[option]) + stray / count

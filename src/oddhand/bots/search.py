@@ -34,7 +34,7 @@ Numbers = NDArray[np.float64]
 
 Z_95 = 1.96
 # What a unit of points is worth beside a win. It decides only where the chances hardly differ.
-POINTS_SHARE, _MOST_UNITS = 0.02, 2
+POINTS_SHARE, _MOST_UNITS = 0.01, 1.5
 # Kinds of rollout: ended by the critic, played out by the network, or played out by quicker players.
 SHORT, LONG, QUICK = range(3)
 _NO_WEIGHTS = aligned([])
@@ -46,7 +46,7 @@ _TEMPERATURE, _NOISE_TEMPERATURE = 0.02, 2.0
 # An option drops out when this many standard errors would not bring it back into play.
 _DOUBT = 2.0
 # Where successive worlds are much alike, this many count as one.
-_WORLDS_ALIKE = 4
+_WORLDS_ALIKE = 15
 
 
 class Budget(NamedTuple):
@@ -217,8 +217,9 @@ class Search:
         """The odds to play with. With no work allowed they are the network's alone."""
         odds = self._shortlist(budget)
         if len(odds) > 1 and budget.work > 0:
-            # A quick rollout is only won or lost, so more are needed before any move drops out.
-            least = 2 * _FIRST_SAMPLES * (self.rollout == QUICK)
+            # More are needed before any move drops out where a rollout is only won or lost, and where
+            # successive guesses at a rival's cards are much alike.
+            least = _FIRST_SAMPLES * (8 if self.beliefs.is_weighted else 2 * (self.rollout == QUICK))
             odds = {
                 estimate.move: estimate.probability for estimate in self.race(odds, budget, seconds, least)
             }
