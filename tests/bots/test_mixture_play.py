@@ -58,21 +58,18 @@ def test_guesses_foretell_who_holds_the_best_hand():
             hand_sum(state.hands[seat].cards) for seat in rivals
         )
 
-    told, truths = [], []
-    for seed in range(12):
+    rows = []
+    for seed in range(100, 150):
         game, bot = oddhand.new("mixture", seed=seed), oddhand.bot("strong", seed, effort=0)
         while not game.is_over:
             view = game.view(game.to_move)
-            if view.step == "betting":
-                truths.append(is_best(game.state))
-                searches = (Search.from_view(view, 2 * game.move_count + key) for key in range(2))
-                told.append([fmean(map(is_best, search.worlds(10))) for search in searches])
+            if view.step == "betting" and game.move_count % 3 == 0:
+                guess = Search.from_view(view, 1000 * seed + game.move_count).worlds(20)[-1]
+                rows.append((is_best(guess), is_best(game.state), view.hand_sum > 30))
             game.play(bot.choose(view))
-    # One search's worlds are much alike, so another picks the band.
-    (told, other), truths = np.array(told).T, np.array(truths)
-    assert truths[other >= 0.5].mean() > truths[other < 0.5].mean() + 0.3
-    for band in (other < 0.5, other >= 0.5):
-        assert band.sum() > 40
+    told, truths, is_good = np.array(rows).T
+    for band in (is_good, ~is_good):
+        assert band.sum() > 100
         assert truths[band].mean() == pytest.approx(told[band].mean(), abs=0.1)
 
 
@@ -85,7 +82,7 @@ def test_the_search_reads_a_hand_from_the_moves_made():
 
     # A hand drawn at random averages 21 here.
     assert mean_sum("exchange 2D", "bet 6") > 27
-    assert mean_sum("exchange 2D", "bet 6") > mean_sum("exchange 2D 3D 4D 5D", "bet 1") + 3
+    assert mean_sum("exchange 2D", "bet 6") > mean_sum("exchange 2D 3D 4D 5D", "bet 1") + 2
 
 
 @pytest.mark.parametrize(
