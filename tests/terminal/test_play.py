@@ -138,6 +138,8 @@ def test_an_own_bot_plays_and_its_failures_stop_nothing(run):
     assert (
         said.count("did not move") == 1 and "AttributeError" in said and read("two.json")["terminal"]["over"]
     )
+    ran = run(["play", "angel", "--bots", str(oddhand.games.find("basketball").part("network"))])
+    assert ran.status == 2 and "trained for 'basketball'" in ran.err
 
 
 def test_a_quicker_bot_stands_in_while_the_search_compiles(run, monkeypatch):

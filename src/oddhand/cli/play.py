@@ -100,6 +100,7 @@ def play(
         setting = games.settle(spec.name, players, chosen, saved)
         played = oddhand.new(spec.name, setting.players, seed, setting.options.to_dict())
         lineup = flags.lineup(played.players)
+    lineup.check_fit(played)
     if save:
         file.move_to(save)
     with speaking:

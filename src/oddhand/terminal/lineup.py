@@ -9,10 +9,12 @@ from typing import Any
 from oddhand import bots
 from oddhand.bots.guarded import GuardedBot
 from oddhand.core.errors import RecordError, RuleError
+from oddhand.core.game import Game
 from oddhand.core.options import whole_number
 from oddhand.core.rng import derive, key_of
 from oddhand.core.spec import GameSpec
 from oddhand.core.view import View
+from oddhand.games import Setting
 from oddhand.names import given_names, safe_name
 from oddhand.words import say, speaking
 
@@ -60,6 +62,11 @@ class Lineup:
     def only_person(self) -> int | None:
         """The seat that is called "You"."""
         return self.people[0] if len(self.people) == 1 else None
+
+    def check_fit(self, game: Game) -> None:
+        """Refuse a trained file that cannot play this game."""
+        for level in set(self.levels) - {HUMAN, *bots.LEVELS}:
+            bots.network_behind(level, Setting(game.spec, game.players, game.options))
 
     def bot_move(self, view: View, level: str, effort: float = 1) -> str:
         """A new bot makes each move, so that a seeded game repeats after an undo or a resume too."""
