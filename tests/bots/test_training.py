@@ -173,11 +173,11 @@ def test_compiled_code_and_jax_run_the_same_network(name):
 
     for game in islice(positions((name, None, {}), seed=1), 4, 12):
         count, encoder = network.policy_at(game.state, model), model.encoder
-        hidden = gradients.trunk(layers, model.shape, encoder.inputs[: model.shape.size(4)])
+        hidden = gradients.trunk(layers, model.shape, encoder.inputs[None, : model.shape.size(4)])
         logits = gradients.logits_of(
             layers, hidden, encoder.options[:count, inputs.KIND], encoder.rows[:count]
         )
-        odds = np.exp(np.array(logits) - logits.max())
+        odds = np.exp(np.array(logits - logits.max())[0])
         assert odds / odds.sum() == pytest.approx(model.probabilities[:count], abs=1e-3)
 
 

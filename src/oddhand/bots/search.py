@@ -91,6 +91,7 @@ class Search:
         self.has_critic = network is not None and not network.untrained_rules(setting)
         self.rollout = SHORT if self.has_critic else LONG if network else QUICK
         self._rngs, self._samples = generators(0), 0
+        self._usual_points: Any = None  # By seat, in the first sample. Points are counted from these.
         self.spread = 0.0  # Of the outcomes in the latest race.
 
     @staticmethod
@@ -113,10 +114,6 @@ class Search:
     @cached_property
     def _scale(self) -> Scale:
         return scale_of(self._setting, self._reward)
-
-    @cached_property
-    def _points_so_far(self) -> Numbers:
-        return np.array([score / self._scale.unit for score in self.known.scores[: self.known.players]])
 
     @cached_property
     def prior(self) -> dict[int, float]:
@@ -155,7 +152,10 @@ class Search:
             # No world was found that fits all that the seat has seen, so nothing is learnt.
             outcomes[:] = 1 / players, 0
             self.beliefs.counts[WORK] = math.inf
-        outcomes[..., POINTS] -= self._points_so_far
+        if self._usual_points is None and moves:
+            self._usual_points = outcomes[..., POINTS].mean((0, 1))
+        if moves:
+            outcomes[..., POINTS] -= self._usual_points
         if self._reward == "win":
             outcomes[..., POINTS] -= outcomes[..., POINTS].mean(-1, keepdims=True)
         return outcomes
