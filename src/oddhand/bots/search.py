@@ -43,6 +43,8 @@ _LEVEL_SAMPLES = 500, 2000  # The fewest and the most.
 _FIRST_SAMPLES, _FEWEST_SAMPLES, _GROWTH = 16, 4, 0.6
 # The lead that makes an option e times as likely: this share of the spread of outcomes, and more for noise.
 _TEMPERATURE, _NOISE_TEMPERATURE = 0.02, 2.0
+# How much the policy's odds still count under rules that it did not learn.
+_TRUST_UNDER_NEW_RULES = 0.2
 # An option drops out when this many standard errors would not bring it back into play.
 _DOUBT = 2.0
 # Where successive worlds are much alike, this many count as one.
@@ -87,9 +89,11 @@ class Search:
         self.model = network.model(setting) if network else model_for(setting, {}, _NO_WEIGHTS)
         self.has_network = network is not None
         self._reward = network.about.reward if network else "win"
-        # Under rules that are new to the critic, rollouts finish the deal and more options are tried.
+        # Under rules that are new to the critic, rollouts finish the deal and every option is tried.
         self.has_critic = network is not None and not network.untrained_rules(setting)
-        self.rollout = SHORT if self.has_critic else LONG if network else QUICK
+        # Rules of thumb follow new rules, and are far quicker, but they cannot stand in for mixed play.
+        is_quick = network is None or (setting.spec.part("casual") and not self.model.needs_mixing)
+        self.rollout = SHORT if self.has_critic else QUICK if is_quick else LONG
         self._rngs, self._samples = generators(0), 0
         self._usual_points: Any = None  # By seat, in the first sample. Points are counted from these.
         self.spread = 0.0  # Of the outcomes in the latest race.
@@ -133,7 +137,9 @@ class Search:
 
     @cached_property
     def beliefs(self) -> Beliefs:
-        moves_read = structure_of(self._setting.spec).moves_read * (self.has_network and not self._sees_all)
+        moves_read = structure_of(self._setting.spec).moves_read * (
+            self.rollout != QUICK and not self._sees_all
+        )
         seat = SPECTATOR if self._sees_all else self.seat
         return new_beliefs(self.known, self._memory, seat, moves_read, is_present_deal=not self._sees_all)
 
@@ -148,7 +154,8 @@ class Search:
         self._samples += samples
         kernel, codes = compiled(roll_out, self._setting.spec.state), np.array(moves, np.int64)
         rival_moves = rounds * (players - 1) if self.has_critic else LONGEST_ROLLOUT
-        if not kernel(self.beliefs, self.model, codes, rival_moves, self._scale, key, self._rngs, outcomes):
+        model = self.model._replace(weights=_NO_WEIGHTS) if self.rollout == QUICK else self.model
+        if not kernel(self.beliefs, model, codes, rival_moves, self._scale, key, self._rngs, outcomes):
             # No world was found that fits all that the seat has seen, so nothing is learnt.
             outcomes[:] = 1 / players, 0
             self.beliefs.counts[WORK] = math.inf
@@ -228,7 +235,7 @@ class Search:
         return {move: chance for move, chance in zip(odds, probabilities.tolist(), strict=True) if chance}
 
     def _shortlist(self, budget: Budget) -> dict[int, float]:
-        least = budget.least_odds * max(self.prior.values()) * (1 if self.has_critic else 0.1)
+        least = budget.least_odds * max(self.prior.values()) * self.has_critic
         return {move: odds for move, odds in self.prior.items() if odds >= least}
 
     def race(
@@ -266,7 +273,8 @@ class Search:
         """
         worths = {move: self.worth(outcome) for move, outcome in outcomes.items()}
         spread = self.spread = max(float(worths[move].std()) for move in running) + 1e-9
-        logs = {move: math.log(max(odds[move], 1e-4)) for move in odds}
+        trust = 1 if self.has_critic else _TRUST_UNDER_NEW_RULES
+        logs = {move: trust * math.log(max(odds[move], 1e-4)) for move in odds}
         leader = max(running, key=lambda move: worths[move].mean() + _TEMPERATURE * spread * logs[move])
         rows = {}
         for move, worth in worths.items():
