@@ -47,6 +47,10 @@ def test_the_rules_print_on_one_page_with_every_number_changed(visit, server, lo
     for game in BUILT_IN:
         defaults = find(game).options().to_dict()
         numbers = {key: value % 100 + 1 for key, value in defaults.items() if type(value) is int}
+        if game == "mixture":
+            # Both are at their highest already, and the whole deck is what TAKE describes.
+            numbers["hand_size"] = 3
+            del numbers["deck_cards"]
         me.choose_game(game)
         me.set_rules(game, **numbers)
         me.press("page.rules")

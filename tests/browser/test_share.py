@@ -16,6 +16,7 @@ from PIL import Image
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.browser import PATIENCE_MS, PHONE, Visitor, play_together
+from tests.support.engines import eventually
 from tests.support.server import Server
 
 COMPUTER, PHONE_ADDRESS, VPN = "172.20.10.2", "172.20.10.3", "10.5.0.2"
@@ -63,7 +64,10 @@ def home_network():
 def scan(visitor):
     """What a camera would read off the screen."""
     visitor.page.locator(".qr").evaluate("picture => picture.decode()")
-    (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(visitor.page.screenshot())))
+    # The dialog may still be fading in.
+    (code,) = eventually(
+        lambda: zxingcpp.read_barcodes(Image.open(io.BytesIO(visitor.page.screenshot()))), "a QR code"
+    )
     return code.text
 
 

@@ -1,5 +1,7 @@
 """A real table server in a process of its own, on loopback."""
 
+import contextlib
+import itertools
 import os
 import socket
 import subprocess
@@ -13,9 +15,14 @@ import httpx
 UNHURRIED = {"messages_per_second": 100_000, "requests_per_second": 100_000, "address_connections": 100_000}
 
 
+# Below the ports that the system hands out, and apart for each worker, so that none is taken before its use.
+_PORTS = (15_000 + (331 * os.getpid() + number) % 15_000 for number in itertools.count())
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    while True:
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port := next(_PORTS))):
+            return port
 
 
 class Server:

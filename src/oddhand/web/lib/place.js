@@ -95,18 +95,26 @@ export function resume() {
  * @param {string} hash
  */
 export function setAddress(hash) {
-  clearTimeout(addressTimer);
+  clearInterval(addressTimer);
   keep("address", null);
   if (hash === location.hash) return;
-  const from = location.hash;
-  addressTimes = addressTimes.filter((time) => Date.now() - time < ADDRESS_WINDOW_MS);
-  if (addressTimes.length < ADDRESSES_PER_WINDOW) {
-    addressTimes.push(Date.now());
-    history.replaceState(null, "", hash);
-  } else {
+  if (!writeAddress(hash)) {
+    const from = location.hash;
+    // This stays kept once it is written, since a reload may already have set out for the old address.
     keep("address", { from, hash });
-    addressTimer = setTimeout(() => location.hash === from && setAddress(hash), 100);
+    addressTimer = setInterval(() => {
+      if (location.hash !== from || writeAddress(hash)) clearInterval(addressTimer);
+    }, 100);
   }
+}
+
+/** @param {string} hash */
+function writeAddress(hash) {
+  addressTimes = addressTimes.filter((time) => Date.now() - time < ADDRESS_WINDOW_MS);
+  if (addressTimes.length >= ADDRESSES_PER_WINDOW) return false;
+  addressTimes.push(Date.now());
+  history.replaceState(null, "", hash);
+  return true;
 }
 
 export function frontDialog() {
