@@ -52,7 +52,7 @@ def test_saved_forms_give_the_same_result(form, tmp_path):
         (files.parse_json, "{“a”: 1}".encode(), "straight quotes"),
         (files.parse_json, b'{"a": 1, "a": 2}', "'a' is given twice"),
         (files.parse_json, b"[" * 33 + b"]" * 33, "nested more than 32"),
-        (files.parse_json, b"[" * 90_000, "nested more than 32"),
+        (files.parse_json, b"[" * 45_000 + b"]" * 45_000, "nested more than 32"),
         (files.parse_json, b"[" + b"[]," * 100_000 + b"0]", "100,000 lists"),
         (files.parse_json, b"[" + b"0," * 2_000_001 + b"0]", "2,000,000 values"),
         (files.parse_json, b'{"game": "' + b"a " * 50_001 + b'"}', "longer than 100,000 characters"),

@@ -73,7 +73,7 @@ def test_a_broken_upload_is_refused_with_its_cause(guest):
     for data, cause in [
         (b"", "empty"),
         (b"[1]", "object"),
-        (b"[" * 50_000, "nested"),
+        (b"[" * 25_000 + b"]" * 25_000, "nested"),
         (json.dumps({**record, "moves": ["draw", "draw"]}), "Move 2"),
     ]:
         with refused("bad_record") as caught:
