@@ -90,7 +90,9 @@ class Search:
         self.has_network = network is not None
         self._reward = network.about.reward if network else "win"
         # Under rules that are new to the critic, rollouts finish the deal and every option is tried.
-        self.has_critic = network is not None and not network.untrained_rules(setting)
+        # The length of a game does not count, as it changes nothing within a deal.
+        new_rules = set(network.untrained_rules(setting) if network else ()) - set(setting.spec.one_deal)
+        self.has_critic = network is not None and not new_rules
         # Rules of thumb follow new rules, and are far quicker, but they cannot stand in for mixed play.
         is_quick = network is None or (setting.spec.part("casual") and not self.model.needs_mixing)
         self.rollout = SHORT if self.has_critic else QUICK if is_quick else LONG
