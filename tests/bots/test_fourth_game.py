@@ -3,23 +3,13 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import oddhand
 from oddhand import games
+from tests.support.duel import DEAL, DUEL
 
-ROOT = Path(__file__).parents[2]
-DUEL = str(ROOT / "tests" / "support" / "declared" / "duel.py")
-# Seat 0 holds cards 1 and 4. Seat 1 holds 0 and 3.
-DEAL = {
-    "format": 1,
-    "game": "duel",
-    "players": 2,
-    "dealer": 1,
-    "decks": [["AD", "AC", "2C", "AS", "AH", "2D"]],
-}
 WARM = """
 import sys, time
 from oddhand import bots, games
@@ -39,7 +29,7 @@ print("apart" if loads else "here")
 @pytest.fixture
 def duel():
     games.load(DUEL)
-    return oddhand.replay({**DEAL, "moves": []})
+    return oddhand.replay(DEAL)
 
 
 @pytest.mark.parametrize("level", ["strong", "expert"])

@@ -10,7 +10,6 @@ import oddhand
 from oddhand.bots.network import CHANCE
 from oddhand.bots.search import Search
 from oddhand.core import bits
-from oddhand.games.mixture.pot import hand_sum
 from oddhand.words import catalogue
 from tests.support.games import positions
 from tests.support.mixture import deal_to, dealt, heads_up
@@ -54,8 +53,8 @@ def test_play_is_mixed(level):
 def test_guesses_foretell_who_holds_the_best_hand():
     def is_best(state):
         rivals = bits.listed(state.unfolded ^ 1 << state.to_move)
-        return hand_sum(state.hands[state.to_move].cards) > max(
-            hand_sum(state.hands[seat].cards) for seat in rivals
+        return state.hand_value(state.hands[state.to_move].cards) > max(
+            state.hand_value(state.hands[seat].cards) for seat in rivals
         )
 
     rows = []
@@ -77,7 +76,7 @@ def test_the_search_reads_a_hand_from_the_moves_made():
     def mean_sum(*moves):
         game = dealt(GOOD, "pass", "force", *moves, first_hand="2D 3D 4D 5D")
         return fmean(
-            hand_sum(world.hands[0].cards) for world in Search.from_view(game.view(1), 0).worlds(300)
+            world.hand_value(world.hands[0].cards) for world in Search.from_view(game.view(1), 0).worlds(300)
         )
 
     # A hand drawn at random averages 21 here.

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import zipfile
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +14,7 @@ import oddhand
 from oddhand import games
 from oddhand.bots import inputs, network, training, weights
 from oddhand.jit import compiled, generators, pack
+from tests.support.duel import DEAL, DUEL
 from tests.support.games import SETTINGS, positions, setting_id
 
 pytest.importorskip("jax")
@@ -22,17 +22,7 @@ pytest.importorskip("jax")
 from oddhand.bots.training import gradients, selfplay
 from oddhand.bots.training.rounds import ROUND
 
-DUEL = str(Path(__file__).parents[1] / "support" / "declared" / "duel.py")
 STEPS = 6 * ROUND
-# Seat 0 holds AD and 2C, and the higher card wins.
-DEAL = {
-    "format": 1,
-    "game": "duel",
-    "players": 2,
-    "dealer": 1,
-    "decks": [["AD", "AC", "2C", "AS", "AH", "2D"]],
-    "moves": [],
-}
 
 
 class Lowest:

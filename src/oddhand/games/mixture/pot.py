@@ -29,11 +29,6 @@ FULL_DECK = RANKS * SUITS
 _NO_CUT = 1 << 40
 
 
-def hand_sum(hand: CardSet) -> int:
-    """By the published values. `Pot.hand_value` follows the table's rules."""
-    return sum(rank_of(card) for card in each(hand))
-
-
 def nth_card(index: int) -> Card:
     """Counting through the clubs from ace to ten, then the diamonds, hearts and spades."""
     return index % RANKS * SUITS + index // RANKS
