@@ -116,6 +116,7 @@ MISTAKES = {
         at("card: Card) -> None:"),
     ],
     "cannot build a list": [in_play("ranks = [card, seat]")],
+    "cannot print": [in_play("print(card)")],
     "VALUES is a dict": [
         (CLASS, f"VALUES = dict.fromkeys(range(52), 1)\n\n\n{CLASS}"),
         in_play("seat += VALUES[card]"),

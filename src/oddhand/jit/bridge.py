@@ -5,57 +5,65 @@ This uses numba's typing and lowering internals, which is why numba is held to o
 
 import gc
 import inspect
+import itertools
 import operator
 import re
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numba
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import (
+    analysis,
+    bytecode,
     caching,
     cgutils,
     codegen,
     compiler,
-    compiler_machinery,
     errors,
+    funcdesc,
     imputils,
+    interpreter,
+    ir_utils,
+    itanium_mangler,
+    rewrites,
+    ssa,
+    targetconfig,
+    typed_passes,
     types,
     typing,
+    untyped_passes,
 )
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.environment import Environment
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
-from numba.core.typing.templates import (
-    AbstractTemplate,
-    AttributeTemplate,
-    fold_arguments,
-    infer,
-    infer_global,
-)
-from numba.extending import infer_getattr, intrinsic, lower_builtin, models, register_model
+from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
 from oddhand.core import bits
 from oddhand.core.moves import Moves
 from oddhand.core.places import Place
 from oddhand.jit import vectors
-from oddhand.jit.cache import is_to_compile, used_by
+from oddhand.jit.cache import is_to_compile
+from oddhand.jit.lowering import Callee, Lowering, call, write_entry
 from oddhand.jit.packing import CLASS_OF
 from oddhand.jit.rewriting import CannotCompile, rewritten
 
 _compiled: dict[tuple[Any, tuple[Any, ...]], Any] = {}
+_numbers = itertools.count()
 
 
 def dispatcher_for(kernel: Callable[..., Any], cache_folder: Path | None) -> Any:
     config: Any = numba.config
     if config.DISABLE_JIT:
         raise CannotCompile("numba's DISABLE_JIT is set.")
-    # Kernels allocate nothing, so they need no reference counts, and arrays cost no more than pointers.
-    options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "nogil": True}
-    dispatcher = numba.njit(pipeline_class=_KernelCompiler, **options)(kernel)
+    dispatcher = numba.njit(pipeline_class=_KernelCompiler)(kernel)
     if cache_folder:
         # numba reads these settings when a cache is made, and keeps the folder with the function.
         usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
@@ -101,55 +109,61 @@ class _Cache(caching.FunctionCache):
 # Here callees are only gathered, and the kernel is optimised once as a whole, which is several times quicker.
 
 
-class _Callee(codegen.JITCodeLibrary):
+class _Kernel(codegen.JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def finalize(self) -> None:
-        self._finalized = True
-
-
-class _Kernel(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
-            if function.linkage.name == "linkonce_odr":
+            if not function.is_declaration and function.name != self.name:
                 function.linkage = "internal"
-        # numba's first round of passes is for reference counts, and there are none.
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+        tuning = binding.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization, tuning.loop_interleaving = True, False
+        builder = binding.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
-class _Compiler(compiler.Compiler):
-    """Without the passes that serve array expressions, inlining and numba's own annotations."""
+class _KernelCompiler:
+    """What a dispatcher calls in place of numba's compiler."""
 
-    _LEFT_OUT = (
-        "WithLifting",
-        "InlineInlinables",
-        "FindLiterallyCalls",
-        "LiteralPropagationSubPipelinePass",
-        "InlineOverloads",
-        "NopythonRewrites",
-        "DumpParforDiagnostics",
-    )
+    def __init__(self, typing_context: Any, target_context: Any, library: Any, args: Any, *rest: Any) -> None:
+        self._args = tuple(args)
 
-    def define_pipelines(self) -> list[Any]:
-        (usual,), pipeline = super().define_pipelines(), compiler_machinery.PassManager("nopython")
-        pipeline.passes += [step for step in usual.passes if step[0].__name__ not in self._LEFT_OUT]
-        pipeline.finalize()
-        return [pipeline]
-
-    def compile_extra(self, function: Any) -> Any:
-        _teach_callees(function)
-        self.state.typingctx.refresh()
+    def compile_extra(self, kernel: Any) -> Any:
         cpu_target.target_context.refresh()
-        return super().compile_extra(function)
-
-
-class _KernelCompiler(_Compiler):
-    def __init__(self, typing_context: Any, target_context: Any, library: Any, *rest: Any) -> None:
-        library = _Kernel(target_context.codegen(), "kernel")
+        callee = _compile(kernel, self._args)
+        context, returned, name = callee.context, callee.signature.return_type, kernel.__qualname__
+        parameters = tuple(inspect.signature(kernel).parameters)
+        about = funcdesc.PythonFunctionDescriptor(
+            *(True, kernel.__module__, name, name, "", None, returned, None, parameters, ()),
+            mangler=_unique_symbol,
+            argtypes=(types.pyobject,) * len(parameters),
+        )
+        library = _Kernel(context.codegen(), about.llvm_cpython_wrapper_name)
         library.enable_object_caching()
-        super().__init__(typing_context, target_context, library, *rest)
+        module, environment = context.create_module(name), Environment.from_fndesc(about)
+        write_entry(context.declare_function(module, about), callee)
+        library.add_ir_module(module)
+        with context.push_code_library(library):
+            context.create_cpython_wrapper(library, about, environment, None)
+        callee.link_into(library)
+        return compiler.compile_result(
+            typing_context=cpu_target.typing_context,
+            target_context=context,
+            entry_point=context.get_executable(library, about, environment),
+            signature=callee.signature,
+            objectmode=False,
+            lifted=(),
+            fndesc=about,
+            library=library,
+            environment=environment,
+            metadata={},
+        )
+
+
+def _unique_symbol(name: str, *_: Any, **__: Any) -> str:
+    """numba's own are unique only within a process, so code cached for two games could run the wrong one."""
+    return str(itanium_mangler.mangle(f"{name}_{uuid.uuid4().hex}", ()))
 
 
 def _compile(function: Any, args: tuple[Any, ...]) -> Any:
@@ -174,22 +188,50 @@ def _compile(function: Any, args: tuple[Any, ...]) -> Any:
     return _compiled[function, args]
 
 
-def _compile_anew(function: Any, args: tuple[Any, ...]) -> Any:
+def _compile_anew(function: Any, args: tuple[Any, ...]) -> Callee:
     parameters = zip(function.__code__.co_varnames, args, strict=False)
     ready = rewritten(function, {name: kind for name, arg in parameters if (kind := _class_of(arg))})
     flags = compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    # Kernels allocate nothing, so they need no reference counts.
     flags.nrt, flags.error_model = False, "numpy"
-    flags.fastmath = getattr(function, "fastmath", False)
-    is_method = function.__code__.co_varnames[:1] == ("self",)
-    flags.forceinline = is_method and function.__name__ not in _NOT_INLINED
-    target = cpu_target.target_context
-    library = _Callee(target.codegen(), function.__qualname__)
-    return _Compiler(cpu_target.typing_context, target, library, args, None, flags, {}).compile_extra(ready)
+    context = compiler._make_subtarget(cpu_target.target_context, flags).subtarget(typing_context=_typing())
+    with targetconfig.ConfigStack().enter(flags):
+        code = _read(ready, args)
+        kinds, returned, calls, _ = typed_passes.type_inference_stage(_typing(), context, code, args, None)
+        code = typed_passes.PreLowerStripPhis()._strip_phi_nodes(code)
+        code._definitions = ir_utils.build_definitions(code.blocks)
+        ir_utils.raise_on_unsupported_feature(code, kinds)
+        is_method = function.__code__.co_varnames[:1] == ("self",)
+        symbol = f"{function.__name__}.{next(_numbers)}"
+        callee = Callee(typing.signature(returned, *args), symbol, is_method, context)
+        about = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+            code, kinds, returned, calls, lambda *_, **__: symbol, False, False, ()
+        )
+        with context.push_code_library(callee):
+            Lowering(context, callee, about, code).lower()
+    return callee
 
 
-# These hold a game's whole rules. LLVM inlines them anyway where a kernel calls them from one place.
-_NOT_INLINED = ("apply", "shuffled", "begin_deal", "_grant_request")
+def _read(function: Any, args: tuple[Any, ...]) -> Any:
+    """The function in numba's own form, through only those of its passes that a game's code needs."""
+    identity = bytecode.FunctionIdentity.from_function(function)
+    if identity.is_generator:
+        raise errors.UnsupportedError("it is a generator.")
+    if any(isinstance(constant, CodeType) for constant in function.__code__.co_consts):
+        code = compiler.run_frontend(function, inline_closures=True)
+        code._definitions = ir_utils.build_definitions(code.blocks)
+    else:
+        code = interpreter.Interpreter(identity).interpret(bytecode.ByteCode(identity))
+    state = compiler.StateDict(func_ir=code, func_id=identity, args=args, typemap=None, calltypes=None)
+    analysis.rewrite_semantic_constants(code, args)
+    analysis.dead_branch_prune(code, args)
+    rewrites.rewrite_registry.apply("before-inference", state)
+    untyped_passes.RewriteDynamicRaises().run_pass(state)
+    untyped_passes.MakeFunctionToJitFunction().run_pass(state)
+    code = ssa.reconstruct_ssa(code)
+    code._definitions = ir_utils.build_definitions(code.blocks)
+    analysis.dead_branch_prune(code, args)
+    return code
 
 
 def _in_plain_words(error: Exception) -> str:
@@ -237,58 +279,70 @@ def _signature(function: Any, args: tuple[Any, ...], keywords: Any) -> Any:
 
 
 def _call(function: Any, context: Any, builder: Any, kinds: Any, args: Any) -> Any:
-    result = _compile(function, tuple(kinds))
-    context.add_linking_libs([result.library, *dict.fromkeys(result.library._linking_libraries)])
-    return context.call_internal(builder, result.fndesc, result.signature, args)
-
-
-def _teach_callees(function: Any) -> None:
-    for _, value in used_by(function):
-        if is_to_compile(value) and value is not bits.each:
-            _teach(value)
+    caller, callee = context.active_code_library, _compile(function, tuple(kinds))
+    if not isinstance(caller, Callee):
+        raise errors.UnsupportedError("a function that has numba's own decorator cannot use a place.")
+    caller.calls[callee] += 1
+    return call(builder, callee, args)
 
 
 @cache
-def _teach(function: Any) -> None:
+def _template(function: Any, is_method: bool) -> type:
     class Call(AbstractTemplate):
-        key = staticmethod(function)
+        key = (function, is_method)
+        called = staticmethod(function)
 
         def generic(self, args: Any, keywords: Any) -> Any:
+            if is_method:
+                return _signature(function, (self.this, *args), keywords).as_method()
             return _signature(function, args, keywords)
 
-    infer_global(function, types.Function(Call))
-
-    @lower_builtin(function, types.VarArg(types.Any))
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(function, context, builder, signature.args, args)
-
-
-@cache
-def _method_call(method: Any) -> type:
-    class Call(AbstractTemplate):
-        key = ("method", method)
-
-        def generic(self, args: Any, keywords: Any) -> Any:
-            return _signature(method, (self.this, *args), keywords).as_method()
-
-    @lower_builtin(Call.key, types.VarArg(types.Any))
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(method, context, builder, signature.args, args)
-
-    cpu_target.target_context.refresh()
     return Call
 
 
-class _Methods(AttributeTemplate):
-    """`overload_method` holds one signature for a name, but two games may both have a `draw`."""
+class _Typing(typing.Context):
+    """numba's own, which also knows plain functions and methods, and remembers what it has worked out."""
 
-    def generic_resolve(self, kind: Any, name: str) -> Any:
-        method = inspect.getattr_static(_class_of(kind), name, None)
-        return types.BoundFunction(_method_call(method), kind) if inspect.isfunction(method) else None
+    def __init__(self) -> None:
+        vars(self).update(vars(cpu_target.typing_context))
+        self._call_types: dict[Any, Any] = {}
+        self._attribute_types: dict[Any, Any] = {}
+
+    def resolve_value_type(self, value: Any) -> Any:
+        if is_to_compile(value) and value is not bits.each:
+            return types.Function(_template(value, False))
+        return super().resolve_value_type(value)
+
+    def resolve_getattr(self, kind: Any, name: str) -> Any:
+        if isinstance(kind, types.Module):
+            return super().resolve_getattr(kind, name)
+        if (kind, name) not in self._attribute_types:
+            method = inspect.getattr_static(_class_of(kind), name, None)
+            self._attribute_types[kind, name] = (
+                types.BoundFunction(_template(method, True), kind)
+                if inspect.isfunction(method)
+                else super().resolve_getattr(kind, name)
+            )
+        return self._attribute_types[kind, name]
+
+    def resolve_function_type(self, function: Any, args: Any, keywords: Any) -> Any:
+        if keywords or not all(isinstance(arg, types.Type) for arg in args):
+            return super().resolve_function_type(function, args, keywords)
+        is_operator = getattr(getattr(function, "typing_key", None), "__module__", "") == "_operator"
+        if is_operator and all(isinstance(arg, types.Number) for arg in args):
+            args = tuple(map(types.unliteral, args))
+        key = function, *args
+        if key not in self._call_types:
+            self._call_types[key] = super().resolve_function_type(function, args, keywords)
+        return self._call_types[key]
+
+    def callee_of(self, function: Any, signature: Any) -> Callee | None:
+        template = getattr(function, "template", None) or getattr(function, "templates", [None])[0]
+        called = getattr(template, "called", None)
+        return called and _compile(called, signature.as_function().args)
 
 
-for _key in (types.Record, types.BaseNamedTuple):
-    infer_getattr(type("Methods", (_Methods,), {"key": _key}))
+_typing = cache(_Typing)
 
 
 def _as_method(operation: Any, name: str) -> None:
@@ -427,13 +481,6 @@ _IN_ONE_INSTRUCTION: dict[Any, Any] = {
     bits.highest: lambda members: 63 - _count_leading_zeros(members),
     bits.without_lowest: lambda members, count: _deposit_above(members, count),
 }
-
-# numba names a kernel's symbol after the order in which its record types were first met. That differs between
-# processes, so code cached for two games could clash and run the wrong one. Ours are named by their label.
-_numbas_naming = types.Record.mangling_args.fget
-types.Record.mangling_args = property(
-    lambda record: (record.dtype.names[-1], ()) if _class_of(record) else _numbas_naming(record)
-)
 
 # numba works these out afresh at each use, and a position has some hundreds of cells.
 types.Record.dtype = property(cache(types.Record.dtype.fget))

@@ -65,7 +65,7 @@ def numba_version() -> str | None:
 def _toolchain() -> str:
     """The compiler, its settings and the processor: machines can share a cache folder over a network."""
     digest = hashlib.sha256(repr((platform.machine(), _processor_features())).encode())
-    for name in ("bridge.py", "rewriting.py", "vectors.py"):
+    for name in ("bridge.py", "lowering.py", "rewriting.py", "vectors.py"):
         digest.update(Path(__file__).with_name(name).read_bytes())
     settings = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "OPT", "ENABLE_AVX")
     digest.update(repr([os.environ.get(f"NUMBA_{setting}") for setting in settings]).encode())

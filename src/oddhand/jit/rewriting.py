@@ -9,7 +9,7 @@ import inspect
 import linecache
 import warnings
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, reduce
 from types import CodeType, FunctionType
 from typing import Any, cast
 
@@ -24,8 +24,8 @@ _REDUCTIONS = {
     "sum": ("total = 0", "total += ITEM"),
     "any": ("total = False", "if ITEM: return True"),
     "all": ("total = True", "if not ITEM: return False"),
-    "max": ("total = -(1 << 62)", "total = max(total, ITEM)"),
-    "min": ("total = 1 << 62", "total = min(total, ITEM)"),
+    "max": ("total = -(1 << 62)", "total = _jit_max(total, ITEM)"),
+    "min": ("total = 1 << 62", "total = _jit_min(total, ITEM)"),
 }
 # The modules whose compiled code has no negative index.
 _NEVER_FROM_THE_END = tuple(f"oddhand.core.{name}" for name in ("places", "rng", "encoding"))
@@ -42,6 +42,17 @@ _ALLOCATING = {
 }
 
 
+# numba would compile and optimise a function of its own for each use of `max`, `min` and `int`.
+
+
+def _greater(one: Any, other: Any) -> Any:
+    return other if other > one else one
+
+
+def _lesser(one: Any, other: Any) -> Any:
+    return other if other < one else one
+
+
 class CannotCompile(Exception):
     """Says where in the author's code, and why."""
 
@@ -55,7 +66,7 @@ def rewritten(function: FunctionType, classes: Mapping[str, type]) -> FunctionTy
     tree = _tree_of(function)
     if tree is None:
         return function
-    names = dict(function.__globals__)
+    names = {**function.__globals__, "_jit_max": _greater, "_jit_min": _lesser}
     names.update(
         zip(function.__code__.co_freevars, (c.cell_contents for c in function.__closure__ or ()), strict=True)
     )
@@ -165,6 +176,19 @@ class _Rewriter(ast.NodeTransformer):
                 node.args.insert(0, ast.Name(first, ast.Load()))
             case ast.Call(ast.Name(name), [ast.GeneratorExp() as items], []) if name in _REDUCTIONS:
                 return ast.copy_location(self._loop(name, items), node)
+            case ast.Call(ast.Name("max" | "min" as name), [field], []) if self._member(field):
+                each: Any = ast.parse(f"(_item for _item in {ast.unparse(field)})", mode="eval").body
+                for part in ast.walk(each):
+                    ast.copy_location(part, field)
+                return ast.copy_location(self._loop(name, each), node)
+            case ast.Call(ast.Name("max" | "min" as name), [_, _, *_], []) if self._is_built_in(name, node):
+                choose = ast.Name("_jit_max" if name == "max" else "_jit_min", ast.Load())
+                values: list[ast.expr] = [self.visit(argument) for argument in node.args]
+                return ast.copy_location(reduce(lambda *pair: ast.Call(choose, list(pair), []), values), node)
+            case ast.Call(ast.Name("print")):
+                raise self._refusal(node, "compiled code cannot print")
+            case ast.Call(ast.Name("int"), [_], []) if self._is_built_in("int", node):
+                node.func = self._global(np.int64)
         name = self._member(node.func)
         if name and inspect.isfunction(inspect.getattr_static(self._game(node.func), name, None)):
             # A method that is called, and not handed to `offer` or `enter`.
@@ -172,6 +196,10 @@ class _Rewriter(ast.NodeTransformer):
             node.keywords = [self.visit(keyword) for keyword in node.keywords]
             return node
         return self.generic_visit(node)
+
+    def _is_built_in(self, name: str, call: ast.Call) -> bool:
+        is_starred = any(isinstance(argument, ast.Starred) for argument in call.args)
+        return name not in self._locals and name not in self._names and not is_starred
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         name = self._member(node.left)

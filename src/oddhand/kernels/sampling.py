@@ -308,8 +308,8 @@ def _obey_rules(chain: Chain, rng: Rng) -> bool:
             _accept(chain)
             return True
         # A setback is sometimes kept, so that the search cannot get stuck, and seldom if it is a long one.
-        steps_lost = (best - score) // _STEP_SCORE
-        if score >= best or rng.below(4 + 20 * min(steps_lost, 1000) ** 2) == 0:
+        steps_lost = min((best - score) // _STEP_SCORE, 1000)
+        if score >= best or rng.below(4 + 20 * steps_lost * steps_lost) == 0:
             best = score
             _copy_past(chain, _NOW, _SAVED)
         else:
