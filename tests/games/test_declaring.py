@@ -12,6 +12,7 @@ from itertools import permutations
 
 import pytest
 from pydantic import TypeAdapter
+from typing_extensions import TypedDict
 
 import oddhand
 from oddhand import games
@@ -221,7 +222,9 @@ def test_views_and_events_have_their_declared_types(setting):
     strictly = {"strict": True, "extra": "forbid"}
     common, own, events = (
         TypeAdapter(CommonView),
-        TypeAdapter(types.Fields),
+        TypeAdapter(
+            TypedDict("Fields", types.OwnFields.__annotations__ | types.PublicFields.__annotations__)
+        ),
         TypeAdapter(list[types.AnyEvent]),
     )
     for game in positions(setting, seed=1):

@@ -6,7 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import oddhand
+from oddhand.server.tables.match import Match
 from oddhand.server.tables.snapshots import difference
+from tests.support.games import SETTINGS, finished, setting_id
 from tests.support.guest import PAGE, patched, play
 
 GAMES = {"basketball": {"deals": 4}, "mixture": {"deals": 5, "max_bet": 2}, "angel": {"max_rounds": 4}}
@@ -14,7 +17,7 @@ VALUES = st.recursive(
     st.none() | st.integers(2, 4) | st.just("text"),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from("a0="), inner, max_size=2),
     max_leaves=6,
-)
+) | st.lists(st.none() | st.integers(2, 4), min_size=9, max_size=10)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
@@ -22,6 +25,21 @@ VALUES = st.recursive(
 def test_a_patch_turns_any_value_into_any_other(old, new):
     patch = json.loads(json.dumps(difference({"key": old}, {"key": new})))
     assert patched({"key": old}, patch) == {"key": new}
+
+
+@pytest.mark.parametrize("setting", SETTINGS, ids=setting_id)
+def test_a_tables_views_are_those_made_afresh_from_what_each_seat_knows(setting):
+    """A table makes them from the whole position, and keeps a seat's own fields from move to move."""
+    name, players, rules = setting
+    for seed in range(2):
+        match = Match(oddhand.new(name, players=players, seed=seed, rules=rules))
+        for move in [*finished(setting, seed).moves, None]:
+            for seat in (None, *range(players)):
+                view = match.game.view(seat)
+                for look in (False, True):
+                    assert match.present(seat, look) == view.without_history(True, look)
+            if move:
+                assert match.play(move).move == move
 
 
 @pytest.mark.parametrize("name", GAMES)

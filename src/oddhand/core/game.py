@@ -83,7 +83,9 @@ class Game:
 
     def play(self, move: str) -> str:
         """Make a move for the seat on turn, and return it as a record writes it."""
-        code = read_move(self.spec.notation, self.state, move)
+        return self._play_legal(read_move(self.spec.notation, self.state, move))
+
+    def _play_legal(self, code: int) -> str:
         text = self.spec.notation.write(self.state, code)
         self._moves.append(text)
         self.state.apply(code)
@@ -126,9 +128,9 @@ class Game:
 
 
 def shuffle_unpredictably(state: CardGame) -> None:
-    cards = list(state.stock)
-    secrets.SystemRandom().shuffle(cards)
-    state.stock.cells[: len(cards)] = cards
+    # Sorting by random keys asks the system for its randomness once, and not for each card.
+    keys = memoryview(secrets.token_bytes(8 * state.stock.size)).cast("Q")
+    state.stock.cells[: len(keys)] = [card for _, card in sorted(zip(keys, state.stock, strict=True))]
 
 
 def shuffle_by_key(key: int, state: CardGame) -> None:

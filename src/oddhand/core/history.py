@@ -51,6 +51,11 @@ class History:
         # The lasting fields, hidden ones too, as the present deal found them. A game can go on from these.
         self.lasting: dict[str, Any] = {}
 
+    @property
+    def recent(self) -> int:
+        """The first event of the previous deal, where a compact view's history starts."""
+        return self.deal_starts[-2:][0] if self.deal_starts else 0
+
     def begin_deal(self, start: Mapping[str, Any]) -> None:
         self.transfers, self.steps = array("i"), array("q")
         for memories in self.memories:

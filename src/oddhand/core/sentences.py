@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Protocol, TypeAlias
 
-from pydantic_core import from_json, to_json
+from msgspec.json import decode, encode
 
 from oddhand.core.cards import NAMES, SUITS
 from oddhand.core.game import Game
@@ -112,19 +112,18 @@ class Transcript:
 
     def to_json(self, seat: int | None, start: int | None = None) -> str:
         """A list of sentences for each event from `start`, or for each in the seat's compact history."""
-        recent = min(self._history.deal_starts[-2:], default=0)
-        if recent != self._recent:
-            self._recent, self._said = recent, {k: said for k, said in self._said.items() if k[0] >= recent}
-        start = recent if start is None else start
+        start = self._history.recent if start is None else start
         events = enumerate(self._history.logs[SPECTATOR if seat is None else seat][start:], start)
         return f"[{','.join([self._said.get(event) or self._say(*event) for event in events])}]"
 
     def _say(self, index: int, text: str) -> str:
+        if (recent := self._history.recent) != self._recent:
+            self._recent, self._said = recent, {k: said for k, said in self._said.items() if k[0] >= recent}
         starts = self._history.deal_starts
         dealt = starts[bisect_right(starts, index) - 1] if starts and starts[0] <= index else 0
         earlier = _Events(self._history.logs[SPECTATOR], dealt, index)
-        said = sentences_for(self._spec, from_json(text), earlier)
-        self._said[index, text] = to_json([_plain(each) for each in said]).decode()
+        said = sentences_for(self._spec, decode(text), earlier)
+        self._said[index, text] = encode([_plain(each) for each in said]).decode()
         return self._said[index, text]
 
 
@@ -142,7 +141,7 @@ class _Events(Sequence[Event]):
 
     @cached_property
     def _parsed(self) -> list[Event]:
-        return [from_json(text) for text in self._log[self._start : self._stop]]
+        return [decode(text) for text in self._log[self._start : self._stop]]
 
 
 def sentence(key: str, /, **values: Value) -> Sentence:

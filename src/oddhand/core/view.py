@@ -1,7 +1,8 @@
 """All that one seat knows, and nothing else."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NotRequired
 
@@ -19,6 +20,8 @@ from oddhand.core.state import OVER, CardGame
 
 if TYPE_CHECKING:
     from oddhand.core.spec import GameSpec
+
+Json = dict[str, Any]
 
 
 class AmountRange(TypedDict):
@@ -94,7 +97,7 @@ class View:
         self._log, self._memories = state.history.logs[self._viewer], state.history.memories[self._viewer]
         self._log_length, self._deals = len(self._log), len(self._memories)
         self._memory_lengths = list(map(len, self._memories[-1][1:]))
-        self._recent = (state.history.deal_starts[-2:] or [0])[0]
+        self._recent = state.history.recent
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -116,7 +119,7 @@ class View:
         return [*earlier, Memory(now.start, *cut)]
 
     def legal_moves(self) -> list[str]:
-        return self._written(self.known.legal_moves()) if self._on_turn else []
+        return _written(self.spec, self.known, self.known.legal_moves()) if self._on_turn else []
 
     def to_dict(self, *, compact: bool = False, look: bool = True) -> dict[str, Any]:
         """The view, ready for JSON.
@@ -140,22 +143,12 @@ class View:
 
     def without_history(self, compact: bool, look: bool, rules: object = None) -> dict[str, Any]:
         """For oddhand's own use; not part of the public API. `rules` saves making them again."""
-        known, on_turn = self.known, self._on_turn
+        spec, known = self.spec, self.known
         return {
-            "game": self.game,
+            **_common(spec, known, rules or self.rules, self.winners[:], self.move_count),
             "seat": self.seat,
-            "players": self.players,
-            "rules": rules or self.rules,
-            "dealer": self.dealer,
-            "deal": known.deals_done + (not self.is_over),
-            "to_move": self.to_move,
-            "is_over": self.is_over,
-            "scores": self.scores[:],
-            "winners": self.winners[:],
-            "move_count": self.move_count,
-            "legal_moves": self._written(known.moves().listed(amounts=not compact)) if on_turn else [],
-            "ranges": amount_ranges(self.spec.notation, known) if on_turn else [],
-            **self.spec.view_fields.describe(known, self._viewer, look),
+            **(_choices(spec, known, compact)[0] if self._on_turn else _no_choices()),
+            **spec.view_fields.describe(known, self._viewer, look),
             "history_from": self._recent if compact else 0,
         }
 
@@ -175,9 +168,131 @@ class View:
     def _on_turn(self) -> bool:
         return self.seat is not None and self.seat == self.to_move
 
-    def _written(self, moves: list[int]) -> list[str]:
-        write = self.spec.notation.write
-        return [write(self.known, move) for move in moves]
+
+def _common(spec: "GameSpec", known: CardGame, rules: object, winners: list[Seat], move_count: int) -> Json:
+    to_move = known.to_move
+    return {
+        "game": spec.name,
+        "players": known.players,
+        "rules": rules,
+        "dealer": known.dealer,
+        "deal": known.deals_done + (to_move != OVER),
+        "to_move": to_move if to_move >= 0 else None,
+        "is_over": to_move == OVER,
+        "scores": known.scores[:],
+        "winners": winners,
+        "move_count": move_count,
+    }
+
+
+def _choices(spec: "GameSpec", state: CardGame, compact: bool) -> tuple[Json, list[int]]:
+    """The keys for the seat on turn, and the number of each move in `legal_moves`."""
+    moves = state.moves()
+    listed = moves.listed(amounts=not compact)
+    ranges = amount_ranges(spec.notation, state) if moves.start != moves.stop else []
+    return {"legal_moves": _written(spec, state, listed), "ranges": ranges}, listed
+
+
+def _no_choices() -> Json:
+    return {"legal_moves": [], "ranges": []}
+
+
+def _written(spec: "GameSpec", state: CardGame, moves: list[int]) -> list[str]:
+    write = spec.notation.write
+    return [write(state, move) for move in moves]
+
+
+@dataclass(frozen=True)
+class SplitFields:
+    """A view's fields in two parts, so that a table need not make them all for each seat at each move.
+
+    To save copying it, a table gives both functions the whole position. They must give what they would for
+    `seen_by` of it. A seat's `own` may change only when it moves, when it is told more than a spectator, or
+    at a new deal. tests/server/test_changes.py holds each game to both rules.
+    """
+
+    public: Callable[[Any], Any]
+    own: Callable[[Any, Seat, bool], Any]
+    # Public lists with an entry for each seat. Under such a key, `own` has what replaces the seat's entry.
+    by_seat: tuple[str, ...] = ()
+
+    def describe(self, known: CardGame, seat: Seat, look: bool) -> Mapping[str, Any]:
+        public = self.public(known)
+        return {**public, **self.completed(self.own(known, seat, look), public, seat)}
+
+    def completed(self, own: Json, public: Json, seat: Seat) -> Json:
+        for key in self.by_seat:
+            entries = public[key][:]
+            if seat != SPECTATOR:
+                entries[seat] = own[key]
+            own = {**own, key: entries}
+        return own
+
+
+class Views:
+    """Every seat's compact view without its history, as a game goes on. Each is `shared() | own(seat)`.
+
+    Those are kept until they change, so a caller must not alter them.
+    """
+
+    def __init__(self, spec: "GameSpec", options: Options, state: Recorder, events_before: int = 0) -> None:
+        self._spec, self._options, self._rules, self._state = spec, options, options.to_dict(), state
+        self._history, self._events_before = state.history, events_before
+        # A variant may hide other cards than its parent does, or change a seat's own fields at other times.
+        fields, is_own = spec.view_fields, spec.owner_of("view") is spec.state
+        self._split = fields if is_own and isinstance(fields, SplitFields) else None
+        self._shared: Json | None = None
+        self._by_seat: Json = {}
+        # The moves that the seat on turn has been shown, by their text. These need no second check.
+        self.offered: dict[str, int] = {}
+        self._own: dict[tuple[Seat, bool], Json] = {}
+
+    @property
+    def history_from(self) -> int:
+        return self._events_before + self._history.recent
+
+    def note_move(self, mover: Seat, first_event: int, is_new_deal: bool) -> None:
+        self._shared, self.offered, logs = None, {}, self._history.logs
+        if is_new_deal or not self._split:
+            self._own.clear()
+        public = logs[SPECTATOR][first_event:]
+        for seat, look in list(self._own):
+            if seat == mover or logs[seat][first_event:] != public:
+                del self._own[seat, look]
+
+    def shared(self) -> Json:
+        if self._shared is None:
+            self._shared = self._public(self._split) if self._split else {}
+        return self._shared
+
+    def own(self, seat: Seat | None, look: bool) -> Json:
+        viewer = SPECTATOR if seat is None else seat
+        own = self._own.get((viewer, look))
+        if own is None:
+            own = self._own[viewer, look] = self._private(seat, viewer, look)
+        if split := self._split:
+            if split.by_seat:
+                self.shared()
+                own = split.completed(own, self._by_seat, viewer)
+            if seat == self._state.to_move:
+                choices, numbers = _choices(self._spec, self._state, True)
+                own, self.offered = own | choices, dict(zip(choices["legal_moves"], numbers, strict=True))
+        return own
+
+    def _public(self, split: SplitFields) -> Json:
+        state = self._state
+        winners = bits.listed(state.leaders()) if state.to_move == OVER else []
+        shared = _common(self._spec, state, self._rules, winners, self._history.move_count)
+        shared.update(split.public(state), history_from=self.history_from)
+        for key in split.by_seat:
+            self._by_seat[key] = shared.pop(key)
+        return shared
+
+    def _private(self, seat: Seat | None, viewer: Seat, look: bool) -> Json:
+        if self._split:
+            return {"seat": seat, **_no_choices(), **self._split.own(self._state, viewer, look)}
+        view = View(self._spec, self._options, self._state, seat)
+        return view.without_history(True, look, self._rules) | {"history_from": self.history_from}
 
 
 def without_look(event: str) -> str:

@@ -120,7 +120,7 @@ async def archive(database: Database, person: str) -> bytes:
             games.append({**past, "file": file, "grade": await _grade_of(database, past)})
         history: Json = {"format": 1, "exported": time.time(), "games": games, "tables": []}
         for text, updated in await storage.tables_of(database, person, most=-1):
-            state = TableState.model_validate_json(text)
+            state = TableState.from_json(text)
             if member := state.known_as(person):
                 chat = [{"text": line.text, "at": line.at} for line in state.chat if line.member == member.id]
                 history["tables"].append({**state.summary(updated), "name": member.name, "chat": chat})

@@ -28,8 +28,7 @@ _SAVE_TABLE = "INSERT OR REPLACE INTO tables VALUES (?, ?, ?)"
 # A commit that reported a failure may have reached the disk all the same, so the row may be there.
 _ADD_MOVE = "INSERT OR REPLACE INTO moves VALUES (?, ?, ?, ?, ?)"
 _ROWS_A_STATEMENT = 100
-# A commit costs as much as a move does, so a busy server waits this long for more moves to share it.
-_GATHERING_SECONDS = 0.01
+_WOKEN_AT_ONCE = 8
 
 
 class _Commit:
@@ -62,6 +61,15 @@ class _Commit:
                     connection.execute(query + more, [*chain.from_iterable(some)])
             for query, alike in groupby(self._others, itemgetter(0)):
                 connection.executemany(query, map(itemgetter(1), alike))
+
+
+def _wake(writers: list[asyncio.Future[None]], failure: Exception | None) -> None:
+    """A few at a time. Woken together, busy tables fall into step, and all wait for the disk at once."""
+    for writer in writers[:_WOKEN_AT_ONCE]:
+        if not writer.cancelled():
+            writer.set_exception(failure) if failure else writer.set_result(None)
+    if rest := writers[_WOKEN_AT_ONCE:]:
+        asyncio.get_running_loop().call_soon(_wake, rest, failure)
 
 
 class Database:
@@ -104,11 +112,7 @@ class Database:
                 self._complaint = ""
             except Exception as error:
                 failure = error
-            for writer in commit.writers:
-                if not writer.cancelled():
-                    writer.set_exception(failure) if failure else writer.set_result(None)
-            if self._next.writers:
-                await asyncio.sleep(_GATHERING_SECONDS)
+            _wake(commit.writers, failure)
 
     def _commit(self, commit: _Commit) -> None:
         if self._damage:

@@ -12,7 +12,7 @@ class Angel(measures.TalliedAngel):
     """The rules are in `rules.py`. Subclass this for a variant."""
 
     parts = Parts(
-        view=view,
+        view=view.FIELDS,
         wording=text.AngelWording(),
         display=text.AngelDisplay(),
         encoding=encoding,

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
+from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent, SplitFields
 from oddhand.games.angel.rules import SEATS, Angel
 from oddhand.games.angel.scoring import TrickScore, itemise, pips_of, value_of
 from oddhand.kit import SPECTATOR, Seat, name_of, names_of
@@ -16,11 +16,14 @@ class Play(TypedDict):
     value: int
 
 
-class Fields(TypedDict):
-    step: Literal["discard", "play"]
-    blind: bool
+class OwnFields(TypedDict):
     hand: list[str]
     hand_values: list[int]
+
+
+class PublicFields(TypedDict):
+    step: Literal["discard", "play"]
+    blind: bool
     hand_sizes: list[int]
     stock: int
     discards: list[str | None]
@@ -63,24 +66,29 @@ class RoundResult(ResultEvent):
 AnyEvent = DealEvent | HandEvent | CardEvent | TrickEvent | RoundResult
 
 
-def describe(known: Angel, seat: Seat, look: bool) -> Fields:
-    hand = [] if seat == SPECTATOR else sorted(known.hands[seat], key=value_of)
-    trick, played = known.trick, itemise(known, list(known.trick))
+def _own(state: Angel, seat: Seat, look: bool) -> OwnFields:
+    hand = [] if seat == SPECTATOR else sorted(state.hands[seat], key=value_of)
+    return {"hand": names_of(hand), "hand_values": [pips_of(state, card) for card in hand]}
+
+
+def _public(state: Angel) -> PublicFields:
+    trick, played = state.trick, itemise(state, list(state.trick))
     return {
-        "step": "discard" if known.is_in(known.discarding) else "play",
-        "blind": known.is_blind(),
-        "hand": names_of(hand),
-        "hand_values": [pips_of(known, card) for card in hand],
-        "hand_sizes": [known.hand_size(other) for other in range(SEATS)],
-        "stock": known.stock.size,
-        "discards": [name_of(pile.top()) for pile in known.discards],
+        "step": "discard" if state.is_in(state.discarding) else "play",
+        "blind": state.is_blind(),
+        "hand_sizes": [state.hand_size(other) for other in range(SEATS)],
+        "stock": state.stock.size,
+        "discards": [name_of(pile.top()) for pile in state.discards],
         "trick": [
             {"seat": player, "card": name, "value": value}
             for player, name, value in zip(trick.seats, played["cards"], played["values"], strict=False)
         ],
         "trick_points": played["points"],
-        "taking": trick.seat(known.best_play) if trick else None,
-        "tricks_done": known.tricks_done,
-        "tricks_won": known.tricks_won[:],
-        "points": known.points[:],
+        "taking": trick.seat(state.best_play) if trick else None,
+        "tricks_done": state.tricks_done,
+        "tricks_won": state.tricks_won[:],
+        "points": state.points[:],
     }
+
+
+FIELDS = SplitFields(_public, _own)

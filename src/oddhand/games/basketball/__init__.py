@@ -12,7 +12,7 @@ class Basketball(measures.TalliedBasketball):
     """The rules are in `rules.py`. Subclass this for a variant."""
 
     parts = Parts(
-        view=view,
+        view=view.FIELDS,
         wording=text.BasketballWording(),
         display=text.BasketballDisplay(),
         encoding=encoding,

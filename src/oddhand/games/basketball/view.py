@@ -1,24 +1,29 @@
 """Basketball's own fields of a view, and its events. docs/views.md says what each holds."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import compress
 from typing import Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
-from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
+from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent, SplitFields
 from oddhand.games.basketball.rules import Basketball
 from oddhand.games.basketball.scoring import SLOTS, WORTH_ROW, HandScore, Item, itemise
 from oddhand.kit import NO_CARD, SPECTATOR, Card, Seat, has, name_of, names_of, rank_of
 
 
-class Fields(TypedDict):
+class OwnFields(TypedDict):
+    slots: list[str | None]
+    known_points: int | None
+    known_items: list[Item]
+    drawn: str | None
+
+
+class PublicFields(TypedDict):
     step: Literal["turn", "place"]
     slots: list[list[str | None]]
     face_up: list[list[bool]]
     showing: list[int]
-    known_points: int | None
-    known_items: list[Item]
-    drawn: str | None
     pile: list[str]
     stock: int
 
@@ -57,44 +62,55 @@ class DealResult(ResultEvent):
 AnyEvent = Deal | LookEvent | DrawEvent | SlotEvent | RecycleEvent | DealResult
 
 
-def describe(known: Basketball, seat: Seat, look: bool) -> Fields:
-    rows = [_row(tuple(row.cells), row.face_down) for row in known.slots]
-    slots, own, is_drawing = [list(row.names) for row in rows], None, known.is_drawing()
-    is_drawer = is_drawing and seat == known.to_move
-    if seat != SPECTATOR:
-        cards = known.slots[seat].cells
-        if not look and (known.slots[seat].face_up() or is_drawer):
-            cards = list(rows[seat].cards)
-        else:
-            slots[seat] = [name_of(card) for card in cards]
-        own = itemise(known, [card for card in cards if card != NO_CARD])
+def _own(state: Basketball, seat: Seat, look: bool) -> OwnFields:
+    if seat == SPECTATOR:
+        return {"slots": [], "known_points": None, "known_items": [], "drawn": None}
+    row, is_drawer = state.slots[seat], seat == state.to_move and state.is_drawing()
+    is_remembered = not look and (row.face_up() or is_drawer)
+    known = _row(tuple(row.cells), row.face_up() if is_remembered else row.seen_by(seat))
+    score = itemise(state, [card for card in known.cards if card != NO_CARD])
+    return {
+        "slots": list(known.names),
+        "known_points": score["points"],
+        "known_items": score["items"],
+        "drawn": name_of(state.stock.top()) if is_drawer else None,
+    }
+
+
+def _public(state: Basketball) -> PublicFields:
+    rows, is_drawing = [_row(tuple(row.cells), row.face_up()) for row in state.slots], state.is_drawing()
     return {
         "step": "place" if is_drawing else "turn",
-        "slots": slots,
-        "face_up": [list(row.face_up) if known.slots[0].size else [False] * SLOTS for row in rows],
-        "showing": [sum(map(known.worth.__getitem__, row.worth_at)) for row in rows],
-        "known_points": own["points"] if own else None,
-        "known_items": own["items"] if own else [],
-        "drawn": name_of(known.stock.top()) if is_drawer else None,
-        "pile": names_of(known.pile),
-        "stock": known.stock.size - is_drawing,
+        "slots": [list(row.names) for row in rows],
+        "face_up": [list(row.is_shown) for row in rows],
+        "showing": [sum(map(state.worth.__getitem__, row.worth_at)) for row in rows],
+        "pile": names_of(state.pile),
+        "stock": state.stock.size - is_drawing,
     }
 
 
 class _Showing(NamedTuple):
-    """A row as everyone sees it."""
+    """A row with only some of its slots shown."""
 
     cards: tuple[Card, ...]
     names: tuple[str | None, ...]
-    face_up: tuple[bool, ...]
+    is_shown: tuple[bool, ...]
     worth_at: tuple[int, ...]  # For each of its ranks, the index in the game's `worth`.
 
 
-# Every seat's view shows every row, and a move changes only one.
+# Every view shows every row, and a move changes only one.
 @lru_cache(maxsize=4096)
-def _row(cells: tuple[Card, ...], face_down: int) -> _Showing:
-    face_up = tuple(not has(face_down, slot) for slot in range(SLOTS))
-    cards = tuple(card if is_up else NO_CARD for card, is_up in zip(cells, face_up, strict=True))
-    ranks = [rank_of(card) for card in cards if card != NO_CARD]
-    worth_at = tuple(rank * WORTH_ROW + ranks.count(rank) for rank in set(ranks))
-    return _Showing(cards, tuple(map(name_of, cards)), face_up, worth_at)
+def _row(cells: tuple[Card, ...], shown: int) -> _Showing:
+    is_shown = _flags(shown)
+    cards = [card if flag else NO_CARD for card, flag in zip(cells, is_shown, strict=True)]
+    ranks = list(map(rank_of, compress(cells, is_shown)))
+    worth_at = [rank * WORTH_ROW + ranks.count(rank) for rank in set(ranks)]
+    return _Showing(tuple(cards), tuple(map(name_of, cards)), is_shown, tuple(worth_at))
+
+
+@cache
+def _flags(slots: int) -> tuple[bool, ...]:
+    return tuple(has(slots, slot) for slot in range(SLOTS))
+
+
+FIELDS = SplitFields(_public, _own, by_seat=("slots",))

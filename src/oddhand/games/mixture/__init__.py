@@ -12,7 +12,7 @@ class Mixture(measures.TalliedMixture):
     """The rules are in `rules.py` and `pot.py`. Subclass this for a variant."""
 
     parts = Parts(
-        view=view,
+        view=view.FIELDS,
         wording=text.MixtureWording(),
         display=text.MixtureDisplay(),
         encoding=encoding,

@@ -6,7 +6,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from oddhand.core.bits import listed
-from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent
+from oddhand.core.view import DealEvent, Event, MoveEvent, ResultEvent, SplitFields
 from oddhand.games.mixture.rules import FIRST, NOT_YET, SECOND, Mixture
 from oddhand.kit import SPECTATOR, Seat, count, has, lowest, names_of
 
@@ -20,11 +20,14 @@ class LoneThreat(TypedDict):
     payment: int
 
 
-class Fields(TypedDict):
-    step: Step
+class OwnFields(TypedDict):
     hand: list[str]
     hand_sum: int
     discarded: list[str]
+
+
+class PublicFields(TypedDict):
+    step: Step
     hand_sizes: list[int]
     status: list[Status]
     pot: int
@@ -90,29 +93,34 @@ class DealResult(ResultEvent):
 AnyEvent = Deal | CardsEvent | Announcement | Payment | DealResult
 
 
-def describe(known: Mixture, seat: Seat, look: bool) -> Fields:
-    seats = range(known.players)
-    hand = 0 if seat == SPECTATOR else known.hands[seat].cards
-    discarded = 0 if seat == SPECTATOR else known.passed_cards[seat] | known.exchanged_cards[seat]
-    hand_size = known.first_cards() if known.phase == FIRST or known.is_dealing else known.hand_size
+def _own(state: Mixture, seat: Seat, look: bool) -> OwnFields:
+    hand = 0 if seat == SPECTATOR else state.hands[seat].cards
+    discarded = 0 if seat == SPECTATOR else state.passed_cards[seat] | state.exchanged_cards[seat]
     return {
-        "step": _STEPS[known.phase],
         "hand": names_of(listed(hand)),
-        "hand_sum": known.hand_value(hand),
+        "hand_sum": state.hand_value(hand),
         "discarded": names_of(listed(discarded)),
-        "hand_sizes": [hand_size * (known.unfolded >> other & 1) for other in seats],
-        "status": list(_statuses(known.players, known.dealt_in, known.unfolded, known.with_chips)),
-        "pot": known.pot,
-        "stake": known.stake,
-        "circuit": min(known.circuit, known.circuits),
-        "paid": known.paid[:],
-        "wagers": known.wagers[:],
-        "pass_counts": _once_made(known.pass_counts),
-        "play_bets": [known.play_bets[other] if known.playing >> other & 1 else None for other in seats],
-        "passed": listed(known.passed),
-        "exchange_counts": _once_made(known.exchange_counts),
-        "lone_threat": _lone_threat(known),
-        "stock": known.stock.size,
+    }
+
+
+def _public(state: Mixture) -> PublicFields:
+    seats = range(state.players)
+    hand_size = state.first_cards() if state.phase == FIRST or state.is_dealing else state.hand_size
+    return {
+        "step": _STEPS[state.phase],
+        "hand_sizes": [hand_size * (state.unfolded >> other & 1) for other in seats],
+        "status": list(_statuses(state.players, state.dealt_in, state.unfolded, state.with_chips)),
+        "pot": state.pot,
+        "stake": state.stake,
+        "circuit": min(state.circuit, state.circuits),
+        "paid": state.paid[:],
+        "wagers": state.wagers[:],
+        "pass_counts": _once_made(state.pass_counts),
+        "play_bets": [state.play_bets[other] if state.playing >> other & 1 else None for other in seats],
+        "passed": listed(state.passed),
+        "exchange_counts": _once_made(state.exchange_counts),
+        "lone_threat": _lone_threat(state),
+        "stock": state.stock.size,
     }
 
 
@@ -132,9 +140,12 @@ def _once_made(counts: list[int]) -> list[int | None]:
     return [None if number == NOT_YET else number for number in counts]
 
 
-def _lone_threat(known: Mixture) -> LoneThreat | None:
+def _lone_threat(state: Mixture) -> LoneThreat | None:
     """What the dealer, now on turn, would owe a lone player by passing."""
-    if known.phase != SECOND or known.to_move != known.dealer or count(known.playing) != 1:
+    if state.phase != SECOND or state.to_move != state.dealer or count(state.playing) != 1:
         return None
-    seat = lowest(known.playing)
-    return {"seat": seat, "payment": known.lone_payment(seat)}
+    seat = lowest(state.playing)
+    return {"seat": seat, "payment": state.lone_payment(seat)}
+
+
+FIELDS = SplitFields(_public, _own)

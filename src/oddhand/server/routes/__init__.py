@@ -26,8 +26,8 @@ from oddhand.server.routes.requests import IS_RELAYED, LOCAL_PORT, TUNNEL, Servi
 
 ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *me.ROUTES, *challenges.ROUTES]
 
-GC_STEP_SECONDS = 0.1
-GC_STEPS_BETWEEN_CHECKS = 50
+GC_STEP_SECONDS = 0.5
+GC_STEPS_BETWEEN_CHECKS = 10
 GC_GROWTH_BEFORE_FULL_COLLECTION = 1.5
 
 

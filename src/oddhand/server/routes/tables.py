@@ -48,7 +48,7 @@ async def listing(request: Request) -> Response:
     services = services_of(request)
     person, mine, left = requests.person(request), [], []
     for text, updated in await storage.tables_of(services.database, person):
-        state = TableState.model_validate_json(text)
+        state = TableState.from_json(text)
         if any(member.person == person for member in state.active):
             mine.append(state.summary(updated))
         elif state.active:
@@ -81,7 +81,8 @@ async def endpoint(socket: WebSocket) -> None:
         await socket.accept()
         heartbeat = _Heartbeat(connection, services.limits.beat_seconds)
         try:
-            await _serve(socket, connection, heartbeat, services)
+            # In a task of its own, a message does not wake every layer of middleware above this one.
+            await asyncio.create_task(_serve(socket, connection, heartbeat, services))
         except WebSocketDisconnect:
             pass
         except Exception as error:

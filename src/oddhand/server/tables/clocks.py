@@ -57,13 +57,13 @@ class Clocks:
         if presence.hosting_lapses_at is not None and not presence.hosting_lapsed:
             dues.append(Due(presence.hosting_lapses_at, "lapse"))
         if (current := state.running) and match:
-            looking = presence.looking(state)
+            looking = presence.last_looking
             skipping = {seat.skipping for seat in current.seats if seat.member in looking}
             scale = 0 if skipping == {True} else self._scale * PACES[state.settings.pace]
             self._follow(current, match, state.settings, looking, scale, now)
             if not current.paused:
                 dues += self._next_step(current, match, state.settings, looking, scale)
-            if looking and not current.paused:
+            if presence.not_looking_since and looking and not current.paused:
                 dues += self._stand_ins(current, state.settings, presence)
         else:
             self._play.show(None, now)

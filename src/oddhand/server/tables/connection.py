@@ -5,7 +5,8 @@ import struct
 from collections.abc import Coroutine
 from typing import TYPE_CHECKING, Any, Protocol
 
-from pydantic_core import to_json
+import msgspec
+from pydantic_core import to_jsonable_python
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from oddhand.server.limits import UNSENT_BYTES
@@ -16,8 +17,12 @@ if TYPE_CHECKING:
     from oddhand.server.tables.snapshots import Shown
 
 
+# A game's own view may hold anything that `View.to_json` takes.
+_ENCODER = msgspec.json.Encoder(enc_hook=to_jsonable_python)
+
+
 def encode(frame: object) -> str:
-    return to_json(frame).decode()
+    return _ENCODER.encode(frame).decode()
 
 
 def encode_with(fields: dict[str, Any], **encoded: str) -> str:
@@ -46,9 +51,18 @@ class Socket(WebSocketsSansIOProtocol):
         self.scope["extensions"][self.SCOPE_KEY] = {"outlet": self}
         await super().run_asgi()
 
+    def send_receive_event_to_app(self) -> None:
+        """uvicorn stops reading after each message, at two system calls. This stops if one is waiting."""
+        keeps_reading = not self.read_paused and self.queue.empty()
+        self.read_paused |= keeps_reading
+        super().send_receive_event_to_app()
+        self.read_paused ^= keeps_reading
+
     def write(self, text: str) -> None:
         if not self._unsent:
-            self.loop.call_soon(self.flush)
+            if not _unflushed:
+                self.loop.call_soon(_flush_all)
+            _unflushed.append(self)
         data = text.encode()
         self._unsent += _text_header(len(data)), data
 
@@ -72,6 +86,16 @@ class Socket(WebSocketsSansIOProtocol):
     def pause_writing(self) -> None:
         """The browser has stopped reading. It loses nothing by connecting again."""
         self.transport.abort()
+
+
+# One callback flushes them all, which is cheaper than one for each.
+_unflushed: list[Socket] = []
+
+
+def _flush_all() -> None:
+    sockets, _unflushed[:] = _unflushed[:], []
+    for socket in sockets:
+        socket.flush()
 
 
 def _text_header(size: int) -> bytes:

@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.json import decode
 from pydantic import BaseModel
 
 from oddhand.core.game import Game, shuffler_for
@@ -19,7 +20,7 @@ from oddhand.core.places import SPECTATOR
 from oddhand.core.record import replay_steps
 from oddhand.core.sentences import Transcript
 from oddhand.core.spec import GameSpec
-from oddhand.core.view import without_look
+from oddhand.core.view import Views, without_look
 from oddhand.games import find
 from oddhand.server import storage
 from oddhand.server.identity import digest
@@ -65,7 +66,7 @@ class Tail(NamedTuple):
 class Match:
     def __init__(self, game: Game, seed: int | None = None, start: Checkpoint | None = None) -> None:
         self.game, self.seed, self._start = game, seed, start
-        self._history, self._rules = game.state.history, game.rules
+        self._history = game.state.history
         self.number = self._history.move_count = start.moves if start else 0
         self.last_moves = dict(start.last_moves) if start else {}
         # "trick" or "deal", if the move just made here ended one.
@@ -81,6 +82,7 @@ class Match:
         self._transcript = Transcript(game)
         self._events_before = start.events - len(self._history.logs[SPECTATOR]) if start else 0
         self._shuffles_before = start.shuffles - len(game.decks) if start else 0
+        self.views = Views(game.spec, game.options, game.state, self._events_before)
         self._mark_position()
 
     @property
@@ -90,24 +92,27 @@ class Match:
 
     def play(self, move: str) -> Played:
         number, seat, shuffles = self.number, self.mover, self._shuffles
-        with refused_as("illegal_move"):
-            text = self.game.play(move)
+        if move in self.views.offered:
+            text = self.game._play_legal(self.views.offered[move])
+        else:
+            with refused_as("illegal_move"):
+                text = self.game.play(move)
         self._note_move()
         return Played(number, seat, text, [list(deck) for deck in self.game.decks[shuffles:]])
 
     def present(self, seat: int | None, look: bool) -> Json:
-        """A seat's compact view without its history. It is shared, and must not be changed."""
-        if (seat, look) not in self._views:
-            view = self._views[seat, look] = self.game.view(seat).without_history(True, look, self._rules)
-            view["history_from"] += self._events_before
-        return self._views[seat, look]
+        """A seat's compact view without its history. Its values are shared, and must not be changed."""
+        return self.views.shared() | self.views.own(seat, look)
 
     @property
     def events_told(self) -> int:
         return self._events_before + self._events
 
+    def events(self, seat: int | None, start: int) -> list[str]:
+        return self._history.logs[SPECTATOR if seat is None else seat][start - self._events_before :]
+
     def events_json(self, seat: int | None, start: int, look: bool) -> str:
-        events = self._history.logs[SPECTATOR if seat is None else seat][start - self._events_before :]
+        events = self.events(seat, start)
         return f"[{','.join(events if look else map(without_look, events))}]"
 
     def sentences_json(self, seat: int | None, start: int) -> str:
@@ -131,7 +136,6 @@ class Match:
         return taken
 
     def _mark_position(self) -> None:
-        self._views: dict[tuple[int | None, bool], Json] = {}
         self.on_turn: int = self.game.state.to_move  # Below 0 once the game is over.
         self._shuffles = len(self.game.decks)
         self._events, self._deals = len(self._history.logs[SPECTATOR]), len(self._history.deal_starts)
@@ -139,10 +143,11 @@ class Match:
     def _note_move(self) -> None:
         seat, events, deals = self.on_turn, self._events, self._deals
         self._mark_position()
+        self.views.note_move(seat, events, self._deals > deals)
         self.last_moves[seat] = self.number
         self.number += 1
         told = self._history.logs[SPECTATOR][events:]
-        endings = [json.loads(event).get("ends") for event in told if '"ends"' in event]
+        endings = [decode(event).get("ends") for event in told if '"ends"' in event]
         self.just_ended = "deal" if "deal" in endings else "trick" if "trick" in endings else None
         if self.just_ended or self.on_turn != seat:
             self.turn_began = self.number

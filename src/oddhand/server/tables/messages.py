@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 
 from oddhand.bots.guarded import offered
 from oddhand.server.refusals import Refusal
-from oddhand.server.tables.state import Pace, Rules, Seconds
+from oddhand.server.tables.state import Pace, Rules
 
 T = TypeVar("T")
 
@@ -19,6 +19,7 @@ def _known_level(level: str) -> str:
 
 Level = Annotated[str, AfterValidator(_known_level)]
 Count = Annotated[int, Field(ge=0, le=2**53)]
+Seconds = Annotated[int, Field(ge=5, le=3600)]
 
 
 class Strict(BaseModel):

@@ -29,7 +29,7 @@ def deal(state: TableState, *, seed: int | None = None, dealer: int | None = Non
     plan = state.next
     people.fill(state, GAMES[plan.game].min_players)
     game = oddhand.new(plan.game, players=len(plan.lineup), rules=plan.rules, seed=seed, dealer=dealer)
-    seats = [Seat(**player.model_dump()) for player in plan.lineup]
+    seats = [Seat(**player.identity()) for player in plan.lineup]
     state.game = CurrentGame(
         id=new_id(16), name=plan.game, changed=plan.changed, seats=seats, guide_seed=seed
     )
@@ -116,7 +116,7 @@ def make_late_move(table: Table, move: str) -> None:
 def lift_hold(table: Table) -> None:
     current, match = table.in_play()
     current.reading = match.just_ended = None
-    table.republish()
+    table.republish(only_play=True)
 
 
 def finish(table: Table) -> None:
@@ -185,7 +185,7 @@ def uncover(table: Table, connection: Connection, member: Member, message: messa
 
 def holder(table: Table, connection: Connection, member: Member) -> Member:
     """Whose hand the member's device shows."""
-    seats = seats_at(table.state, member)
+    seats = seats_at(table.state, member) if table.state.party(member)[1:] else []
     if not (seats and table.state.running and table.match):
         return member
     current, seat = table.state.running, seats[0]

@@ -33,6 +33,7 @@ class Presence:
         self._host_seconds = host_seconds
         self._away_since: dict[str, float] = {}
         self.not_looking_since: dict[str, float] = {}
+        self.last_looking: set[str] = set()  # When last observed.
         # When the others may take the hosting over, and whether that time had come when last observed.
         self.hosting_lapses_at: float | None = None
         self.hosting_lapsed = False
@@ -48,9 +49,8 @@ class Presence:
     def observe(self, state: TableState, now: float) -> None:
         members = {member.id for member in state.members}
         self._away_since = {m: self._away_since.get(m, now) for m in members - self.present(state)}
-        self.not_looking_since = {
-            m: self.not_looking_since.get(m, now) for m in members - self.looking(state)
-        }
+        self.last_looking = self.looking(state)
+        self.not_looking_since = {m: self.not_looking_since.get(m, now) for m in members - self.last_looking}
         waits = [
             (self._away_since, self._host_seconds),
             (self.not_looking_since, self._host_seconds * PATIENCE_WITH_A_BUSY_HOST),

@@ -75,7 +75,7 @@ class Scheduler:
         if due.step == "late_move":
             choice = await self._think(due)
 
-        async with table.change(in_play=due.step == "bot_move"):
+        async with table.change(in_play=due.step in ("bot_move", "lift_hold")):
             if not self._stands(due):
                 return
             match due.step:
@@ -138,7 +138,7 @@ class Registry:
         self._make_room()
         await storage.check_quotas(self._database, self._limits, sender, TABLE_BYTES)
         statements = [
-            storage.save_table(state.id, state.model_dump_json()),
+            storage.save_table(state.id, state.to_json()),
             *storage.change_members(state.id, {}, {member.person: False for member in state.members}),
             storage.charge(state.id, sender, TABLE_BYTES),
             *(play.opened(state, match, sender) if match else []),
@@ -174,7 +174,7 @@ class Registry:
             except Refusal as refusal:
                 if refusal.code not in ("no_game", "game_changed"):
                     raise
-                state = TableState.model_validate_json(await storage.table_state(self._database, table_id))
+                state = TableState.from_json(await storage.table_state(self._database, table_id))
                 table = Table(state, None, self._database, self._site, self._limits)
             async with table.change():
                 yield table
@@ -183,7 +183,7 @@ class Registry:
         """The friends' tables that someone is at and that anyone may join."""
         loaded = (entry.table for entry in self._entries.values() if entry.table)
         tables = (table for table in loaded if table.presence.present(table.state))
-        states = (TableState.model_validate_json(table.saved) for table in tables)
+        states = (TableState.from_json(table.saved) for table in tables)
         return [
             state.summary(time.time()) for state in states if state.for_friends and not state.settings.locked
         ]
@@ -207,7 +207,7 @@ class Registry:
             raise Refusal("too_many_tables", "This server has as many tables in play as it can take.")
 
     async def load(self, table_id: str) -> Table:
-        state = TableState.model_validate_json(await storage.table_state(self._database, table_id))
+        state = TableState.from_json(await storage.table_state(self._database, table_id))
         with stored_game(state.next.game):
             settle(state.next.game, None, state.next.rules)
         match = None

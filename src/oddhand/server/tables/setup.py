@@ -1,6 +1,7 @@
 """Setting a table up: the games on offer, a new table, its next game, its line-up and its settings."""
 
 import random
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,8 @@ def next_game(setting: Setting) -> NextGame:
 
 
 def describe_setting(setting: Setting) -> dict[str, Any]:
-    return {**next_game(setting).model_dump(exclude={"lineup"}), "players": setting.players}
+    plan = next_game(setting)
+    return {"game": plan.game, "rules": plan.rules, "changed": plan.changed, "players": setting.players}
 
 
 @cache
@@ -141,4 +143,4 @@ def change_settings(state: TableState, message: messages.ChangeSettings) -> None
     changes = message.model_dump(exclude_unset=True, exclude={"type", "id"})
     if state.challenge and changes.keys() - {"pace"}:
         raise Refusal("not_now", "In a challenge only the pace can be changed.")
-    state.settings = state.settings.model_copy(update=changes)
+    state.settings = replace(state.settings, **changes)

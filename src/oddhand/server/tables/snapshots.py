@@ -1,8 +1,10 @@
 """What goes out to browsers. A snapshot lists what is visible; it is never made by deleting secrets."""
 
-from itertools import compress
+from itertools import compress, count
 from operator import ne
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import to_builtins
 
 from oddhand.server.tables.connection import Connection, encode, encode_with
 from oddhand.server.tables.match import Match
@@ -17,30 +19,36 @@ Json = dict[str, Any]
 # In a patch, an object with this key is a new value, and not changes to the old one.
 REPLACE = "="
 _CONTAINERS = (dict, list)
+# A list of up to this many numbers or texts is sent whole.
+_SHORT_LIST = 8
 
 
 class Shown(NamedTuple):
-    """A snapshot as a browser has it, apart from the events."""
+    """A snapshot as a browser has it, apart from the events. `game` and its view are in two parts each."""
 
     table: Json
-    game: Json | None
     # Says whose history it holds. Under another, the events that the browser has are of no use.
-    history: tuple[object, ...]
-    events: int
+    history: tuple[object, ...] = ()
+    events: int = 0
+    # One object for all the browsers, so that it is compared once.
+    shared: Json = {}
+    options: Json = {}
+    own_view: Json = {}
 
 
 def difference(old: Any, new: Any) -> Any:
     """The patch that turns one JSON value into another that differs: docs/protocol.md#changes."""
     if type(new) is dict:
-        if type(old) is dict and old.keys() == new.keys() and REPLACE not in new:
-            patch = {}
-            for key in compress(new, map(ne, new.values(), map(old.get, new))):
-                value = new[key]
-                patch[key] = difference(old[key], value) if type(value) in _CONTAINERS else value
-            return patch
-        return {REPLACE: new}
-    if type(new) is list and type(old) is list and len(old) == len(new) and type(new[0]) in _CONTAINERS:
-        return {index: difference(old[index], item) for index, item in enumerate(new) if item != old[index]}
+        if type(old) is not dict or old.keys() != new.keys() or REPLACE in new:
+            return {REPLACE: new}
+        patch = {}
+        for key in compress(new, map(ne, new.values(), map(old.get, new))):
+            value = new[key]
+            patch[key] = difference(old[key], value) if type(value) in _CONTAINERS else value
+        return patch
+    is_alike = type(new) is list and type(old) is list and len(old) == len(new)
+    if is_alike and (len(new) > _SHORT_LIST or type(new[0]) in _CONTAINERS):
+        return {index: difference(old[index], new[index]) for index in compress(count(), map(ne, old, new))}
     return new
 
 
@@ -97,11 +105,11 @@ class Snapshots:
             ],
             "left": [{"id": m.id, "name": m.name} for m in state.members if m.left and not m.beside],
             "hosting_lapsed": table.presence.hosting_lapsed and bool(state.active),
-            "notices": [notice.model_dump() for notice in state.notices],
+            "notices": to_builtins(state.notices),
             "visitors": len({c.person for c in table.connections if c.person and not table.member_at(c)}),
-            "settings": state.settings.model_dump(),
-            "next": state.next.model_dump(),
-            "tally": [standing.model_dump() for standing in state.tally],
+            "settings": to_builtins(state.settings),
+            "next": to_builtins(state.next),
+            "tally": to_builtins(state.tally),
         }
         self._solo = state.game is not None and state.game.solo
         self._common_game = self._public_game(state.game) if state.game else {}
@@ -109,24 +117,18 @@ class Snapshots:
     def send(self, table: "Table", connections: list[Connection]) -> None:
         state, match = table.state, table.match
         current, look = state.game, state.settings.open_look
-        moving = _position(table, match) if current and match else {}
+        position = _Position(table, match, look, self._common_game) if current and match else None
         for connection in connections:
             settled = self._settled.get(connection)
             member, seat, snapshot = settled or self._settle(table, connection)
-            if current and match and (seats := snapshot["you"].get("seats")):
-                seat = seat_shown(connection, seats, current, match, table.clocks.hold)
+            if current and match and "seats" in snapshot["you"]:
+                seat = seat_shown(connection, snapshot["you"]["seats"], current, match, table.clocks.hold)
                 snapshot = {**snapshot, "you": {**snapshot["you"], "seat": seat}}
-            if current and match and not (current.challenge and seat is None):
-                game = {
-                    **self._common_game,
-                    **moving,
-                    **_options(table, current, match, member, seat, self._solo),
-                }
-                game["view"] = match.present(seat, look)
-                shown = Shown(snapshot, game, (match.identity, seat, look), match.events_told)
+            if current and match and position and not (seat is None and current.challenge):
+                options = _options(table, current, match, member, seat, self._solo)
+                position.send(connection, snapshot, options, seat)
             else:
-                shown = Shown(snapshot, None, (), 0)
-            _send(connection, shown, match, seat, look)
+                _send_without_game(connection, snapshot)
             if member and (not settled or connection.last_chat_line is None):
                 _send_chat(connection, state)
 
@@ -172,7 +174,10 @@ class Snapshots:
             "changed": current.changed[:],
             "seats": [
                 {
-                    **seat.model_dump(exclude={"undos"}),
+                    **seat.identity(),
+                    "stand_in": seat.stand_in,
+                    "hints": seat.hints,
+                    "skipping": seat.skipping,
                     "present": seat.bot is not None or seat.member in self._looking,
                 }
                 for seat in current.seats
@@ -186,13 +191,73 @@ class Snapshots:
         }
 
 
-def _position(table: "Table", match: Match) -> Json:
-    clocks, timer = table.clocks, None
-    if clocks.timer_ends is not None:
-        left = round(max(0, clocks.timer_ends - table.now()), 2)
-        timer = {"seconds": table.state.settings.turn_seconds, "left": left}
-    hold = {"kind": clocks.hold, "waiting": clocks.waiting} if clocks.hold else None
-    return {"number": match.number, "hold": hold, "timer": timer, "bots_shortfall": table.shortfall}
+class _Position:
+    """A game at one moment. What all browsers are shown alike is made and compared once."""
+
+    def __init__(self, table: "Table", match: Match, look: bool, game: Json) -> None:
+        clocks, timer = table.clocks, None
+        if clocks.timer_ends is not None:
+            left = round(max(0, clocks.timer_ends - table.now()), 2)
+            timer = {"seconds": table.state.settings.turn_seconds, "left": left}
+        self._shared = {
+            **game,
+            "number": match.number,
+            "hold": {"kind": clocks.hold, "waiting": clocks.waiting} if clocks.hold else None,
+            "timer": timer,
+            "bots_shortfall": table.shortfall,
+            "view": match.views.shared(),
+        }
+        self._match, self._look = match, look
+        self._first, self._events = match.views.history_from, match.events_told
+        self._compared: Json = {}
+        self._shared_patch: Json = {}
+        self._told: dict[tuple[object, ...], str] = {}
+
+    def send(self, connection: Connection, table: Json, options: Json, seat: int | None) -> None:
+        match, look, before = self._match, self._look, connection.shown
+        own = match.views.own(seat, look)
+        shown = Shown(table, (match.identity, seat, look), self._events, self._shared, options, own)
+        follows = before and before.history == shown.history and before.events >= self._first
+        if before and follows and (in_game := self._patch(before, shown)) is not None:
+            patch = {} if before.table is table else difference(before.table, table)
+            if in_game:
+                patch["game"] = in_game
+            _send_change(
+                connection, shown, patch, self._news(seat, before.events, connection.wants_sentences)
+            )
+            return
+        game = self._shared | options
+        parts = {
+            "view": encode_with(game.pop("view") | own, history=match.events_json(seat, self._first, look))
+        }
+        if connection.wants_sentences:
+            parts["sentences"] = match.sentences_json(seat, self._first)
+        _send_whole(connection, shown, encode_with(game, **parts))
+
+    def _news(self, seat: int | None, start: int, with_sentences: bool) -> str:
+        """A change's last keys, as JSON. Most seats see an event alike."""
+        if start == self._events:
+            return ""
+        match = self._match
+        key = with_sentences, *match.events(seat, start)
+        if key not in self._told:
+            self._told[key] = f',"events":{match.events_json(seat, start, self._look)}'
+            if with_sentences:
+                self._told[key] += f',"sentences":{match.sentences_json(seat, start)}'
+        return self._told[key]
+
+    def _patch(self, before: Shown, shown: Shown) -> Json | None:
+        """For `game`. None if the view has other keys now: replacing it would take its history away."""
+        if before.shared is not self._compared:
+            self._compared, self._shared_patch = before.shared, difference(before.shared, self._shared)
+        patch = self._shared_patch
+        if before.options != shown.options:
+            patch = patch | difference(before.options, shown.options)
+        if before.own_view is not shown.own_view and (own := difference(before.own_view, shown.own_view)):
+            if REPLACE in own:
+                return None
+            patch = {**patch, "view": patch.get("view", {}) | own}
+        return patch
 
 
 def _options(
@@ -209,40 +274,30 @@ def _options(
     }
 
 
-def _send(connection: Connection, shown: Shown, match: Match | None, seat: int | None, look: bool) -> None:
-    before, game = connection.shown, shown.game
-    first = game["view"]["history_from"] if game else 0
-    if before and (before.history != shown.history or before.events < first):
-        before = None
-    history, sentences = {}, {}
-    if game and match and not (before and before.events == shown.events):
-        start = before.events if before else first
-        history = {"events" if before else "history": match.events_json(seat, start, look)}
-        if connection.wants_sentences:
-            sentences = {"sentences": match.sentences_json(seat, start)}
-
-    frame: Json = {"type": "change" if before else "table"}
-    if connection.wants_changes:
-        frame["serial"], connection.shown = connection.serial + 1, shown
-    if before:
-        frame["patch"] = patch = {} if before.table is shown.table else difference(before.table, shown.table)
-        if game and (in_game := difference(before.game, game)):
-            patch["game"] = in_game
-        if not (patch or history):
-            return
-        connection.send(encode_with(frame, **history, **sentences))
-    elif game:
-        rest = game.copy()
-        view = encode_with(rest.pop("view"), **history)
-        whole_game = encode_with(rest, view=view, **sentences)
-        connection.send(encode_with({**frame, **shown.table}, game=whole_game))
+def _send_without_game(connection: Connection, table: Json) -> None:
+    if (before := connection.shown) and not before.history:
+        _send_change(connection, Shown(table), difference(before.table, table), "")
     else:
-        connection.send(encode({**frame, **shown.table, "game": None}))
+        _send_whole(connection, Shown(table), "null")
+
+
+def _send_change(connection: Connection, shown: Shown, patch: Json, news: str) -> None:
+    connection.shown = shown
+    if patch or news:
+        connection.serial += 1
+        connection.send(f'{{"type":"change","serial":{connection.serial},"patch":{encode(patch)}{news}}}')
+
+
+def _send_whole(connection: Connection, shown: Shown, game: str) -> None:
     connection.serial += 1
+    frame: Json = {"type": "table"}
+    if connection.wants_changes:
+        frame["serial"], connection.shown = connection.serial, shown
+    connection.send(encode_with(frame | shown.table, game=game))
 
 
 def _send_chat(connection: Connection, state: TableState) -> None:
     last = state.chat[-1].id if state.chat else 0
     if connection.last_chat_line != last:
         connection.last_chat_line = last
-        connection.send(encode({"type": "chat", "lines": [line.model_dump() for line in state.chat]}))
+        connection.send(encode({"type": "chat", "lines": state.chat}))

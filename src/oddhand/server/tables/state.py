@@ -1,19 +1,20 @@
 """A table's state, apart from the moves. It is stored as JSON, so a new field needs a default."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+import msgspec
 
 Rules = dict[str, Any]
 NoticeKind = Literal["host", "removed", "seat_moved", "stand_in", "timed_out"]
 Pace = Literal["slow", "normal", "fast"]
-Seconds = Annotated[int, Field(ge=5, le=3600)]
 
 NOTICES_KEPT = 5
 
 
-class Member(BaseModel):
+@dataclass(slots=True)
+class Member:
     id: str
     name: str
     person: str
@@ -26,7 +27,8 @@ class Member(BaseModel):
     beside: str | None = None
 
 
-class Player(BaseModel):
+@dataclass(slots=True)
+class Player:
     """A member, or a bot of some level with its number among the table's bots.
 
     A bot has a name only in the seat of a guest who was removed.
@@ -41,6 +43,7 @@ class Player(BaseModel):
         return {"member": self.member, "name": self.name, "bot": self.bot, "number": self.number}
 
 
+@dataclass(slots=True)
 class Seat(Player):
     stand_in: bool = False
     hints: int = 0
@@ -53,28 +56,32 @@ class Seat(Player):
         return self.bot is not None or self.stand_in
 
 
+@dataclass(slots=True)
 class Standing(Player):
     games: int = 0
     wins: int = 0
 
 
-class Settings(BaseModel):
+@dataclass(slots=True)
+class Settings:
     locked: bool = False
     hints: bool = False
     open_look: bool = False
-    turn_seconds: Seconds | None = None
-    stand_in_seconds: Seconds | None = 60
+    turn_seconds: int | None = None
+    stand_in_seconds: int | None = 60
     pace: Pace = "normal"
 
 
-class NextGame(BaseModel):
+@dataclass(slots=True)
+class NextGame:
     game: str
     rules: Rules
     changed: list[str]
-    lineup: list[Player] = []
+    lineup: list[Player] = field(default_factory=list)
 
 
-class CurrentGame(BaseModel):
+@dataclass(slots=True)
+class CurrentGame:
     """The game being played, or the one just over."""
 
     id: str
@@ -88,25 +95,27 @@ class CurrentGame(BaseModel):
     over: bool = False
     ended_early: bool = False
     # The seats that have moved in this deal, and, while its score is up, those of them still reading it.
-    in_deal: list[int] = []
+    in_deal: list[int] = field(default_factory=list)
     reading: list[int] | None = None
     # The members who joined after the deal, and those who have not yet left the result for the lobby.
-    latecomers: list[str] = []
-    at_result: list[str] = []
+    latecomers: list[str] = field(default_factory=list)
+    at_result: list[str] = field(default_factory=list)
     # The numbers of the latest moves that a bot made because the turn timer ran out.
-    timed_out: list[int] = []
+    timed_out: list[int] = field(default_factory=list)
 
     def seat_of(self, member: Member | None) -> int | None:
-        if member is None:
-            return None
-        return next((index for index, seat in enumerate(self.seats) if seat.member == member.id), None)
+        for index, seat in enumerate(self.seats):
+            if member and seat.member == member.id:
+                return index
+        return None
 
     @property
     def solo(self) -> bool:
         return len([seat for seat in self.seats if seat.member]) == 1
 
 
-class ChatLine(BaseModel):
+@dataclass(slots=True)
+class ChatLine:
     id: int
     member: str
     name: str
@@ -114,7 +123,8 @@ class ChatLine(BaseModel):
     at: float
 
 
-class Notice(BaseModel):
+@dataclass(slots=True)
+class Notice:
     """Something that happened to a member, which everyone is told."""
 
     id: int
@@ -123,7 +133,8 @@ class Notice(BaseModel):
     name: str
 
 
-class TableState(BaseModel):
+@dataclass(slots=True)
+class TableState:
     id: str
     host: str
     members: list[Member]
@@ -132,11 +143,18 @@ class TableState(BaseModel):
     # The table is for one try at this challenge, and nothing else. A daily deal has a day.
     challenge: str | None = None
     day: str | None = None
-    settings: Settings = Settings()
+    settings: Settings = field(default_factory=Settings)
     game: CurrentGame | None = None
-    tally: list[Standing] = []
-    chat: list[ChatLine] = []
-    notices: list[Notice] = []
+    tally: list[Standing] = field(default_factory=list)
+    chat: list[ChatLine] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    @staticmethod
+    def from_json(text: str) -> "TableState":
+        return msgspec.json.decode(text, type=TableState)
 
     @property
     def stage(self) -> str:
@@ -161,7 +179,7 @@ class TableState(BaseModel):
 
     def party(self, member: Member) -> list[Member]:
         """The member, and those who play on their device."""
-        return [member, *(other for other in self.members if other.beside == member.id)]
+        return [member] + [other for other in self.members if other.beside == member.id]
 
     @property
     def with_devices(self) -> list[Member]:

@@ -41,12 +41,12 @@ class Table:
         self.on_publish: Callable[[], None] = lambda: None
         self.shortfall: Shortfall | None = None
         self._moves_since_shortfall = 0
-        self.saved = state.model_dump_json()
+        self.saved = state.to_json()
         self.database = database
         self._saved_people = self._people()
         self._statements: list[Statement] = []
         self._dismissals: dict[str, Refusal] = {}
-        self._republish = False
+        self._republish = self._in_play = False
         self._deleted = self._deleting = False
         self._snapshots: Snapshots | None = None
 
@@ -67,9 +67,10 @@ class Table:
         """Closes that person's sockets, once the present change is saved."""
         self._dismissals[person] = refusal
 
-    def republish(self) -> None:
+    def republish(self, *, only_play: bool = False) -> None:
         """Has the present change published even if there is nothing of it to store."""
         self._republish = True
+        self._in_play &= only_play
 
     def note_shortfall(self, shortfall: Shortfall | None) -> None:
         self._moves_since_shortfall = 0 if shortfall else self._moves_since_shortfall + 1
@@ -88,18 +89,19 @@ class Table:
     async def change(self, *, in_play: bool = False) -> AsyncIterator[None]:
         """If the block raises or the disk refuses, the table is put back as it was and nobody has seen it.
 
-        `in_play` says that nothing shown changes but the position and the clocks, short of a `republish`.
+        `in_play` says that nothing changes but the position, the clocks and `_progress`, short of a
+        full `republish`. The rest of the table is then neither stored nor compared again.
         """
         async with self.lock:
             self.check_exists()
             match, mark = self.match, self.match.mark if self.match else (0, 0)
             self._statements, self._dismissals, self._republish = [], {}, False
-            self._deleting = False
+            self._deleting, self._in_play, progress = False, in_play, self._progress()
             try:
                 yield
-                saved = await self._save()
+                saved = await self._save(not self._in_play or progress != self._progress())
             except Exception:
-                self.state, self._snapshots = TableState.model_validate_json(self.saved), None
+                self.state, self._snapshots = TableState.from_json(self.saved), None
                 self.match = match and await match.back_at(mark)
                 raise
             self._deleted = self._deleting
@@ -109,7 +111,7 @@ class Table:
                 if refusal := self._dismissals.get(connection.person or ""):
                     connection.refuse(refusal, fatal=True)
             if saved or self._republish:
-                self.publish(only_a_move=in_play and not self._republish)
+                self.publish(only_a_move=self._in_play)
 
     def publish(self, *, only_a_move: bool = False) -> None:
         """Sends everyone the table as it now is. Call it with the lock held."""
@@ -128,8 +130,13 @@ class Table:
     def _people(self) -> dict[str, bool]:
         return {member.person: member.left for member in self.state.members if not member.beside}
 
-    async def _save(self) -> bool:
-        text, people = self.state.model_dump_json(), self._saved_people
+    def _progress(self) -> object:
+        """Who has moved in this deal, and who is reading its score."""
+        game = self.state.game
+        return game and (game.in_deal[:], game.reading and game.reading[:])
+
+    async def _save(self, with_state: bool) -> bool:
+        text, people = self.state.to_json() if with_state else self.saved, self._saved_people
         if text != self.saved:
             people = self._people()
             self.write(storage.save_table(self.state.id, text))
