@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from oddhand.server.limits import Limits
 from tests.support.browser import PHONE, play_together, whose_turn
-from tests.support.guest import Guest
+from tests.support.guest import Guest, play
 
 FACES = '.felt .card[aria-label*=" of "]'
 
@@ -38,6 +38,19 @@ def test_an_evening_has_a_tally_a_latecomer_and_another_game(friends, visit):
     for visitor in (ann, bo, cy):
         expect(visitor.felt).to_have_attribute("data-game", "angel")
     expect(cy.page.locator(".banner")).to_have_count(0)
+
+
+def test_between_deals_nobody_is_said_to_be_on_turn(server, visit):
+    host = Guest(server).create(name="Ann", game="basketball", players=2, rules={"deals": 2})
+    host.ask("start")
+    play([host], until=lambda game: game["hold"])
+    watcher = visit(f"{server.url}#/t/{host.table_id}").join("Cy")
+    prompt = watcher.felt.locator(".felt-prompt strong")
+    expect(prompt).to_have_text(watcher.say("felt.waiting"))
+    host.act()
+    host.until(lambda: host.game["can_move"])
+    expect(prompt).to_have_text(watcher.say("felt.turn", name="Ann"))
+    host.close()
 
 
 def test_the_host_arranges_the_table_and_everyone_sees_it(friends):

@@ -137,8 +137,9 @@ function drawPrompt(scene, drawing, confirming, brief) {
  * @param {Scene} scene
  * @param {Drawing} drawing
  */
-function headline({ view, names, playable, ending }, drawing) {
+function headline({ view, frame, names, playable, ending }, drawing) {
   if (playable || ending) return drawing.prompt;
+  if (frame.betweenDeals) return t("felt.waiting");
   return view.to_move === null ? t("felt.over") : t("felt.turn", { name: names[view.to_move] });
 }
 

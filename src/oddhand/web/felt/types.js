@@ -44,6 +44,7 @@
  * @property {boolean} [showRow] Cards that were looked at will stay in the view, so need not be remembered.
  * @property {boolean} [bigScreen]
  * @property {boolean} [sheet] The table waits for this seat to close the score sheet.
+ * @property {boolean} [betweenDeals] Nobody can move until the score has been read.
  * @property {number | null} [deadline] When the turn's time is up, on the clock of `Date.now()`.
  * @property {number} [turnSeconds] How long the whole turn is.
  * @property {boolean} [canSkip] The bots can be hurried to the result. Left out in a replay.

@@ -151,6 +151,7 @@ export async function showPlay(root, signal, session, { bigScreen }) {
         game.hold?.kind === "deal" &&
         game.hold.waiting.some((seat) => you.seats.includes(seat)) &&
         game.number !== leaving,
+      betweenDeals: game.hold?.kind === "deal",
       deadline: session.deadline || null,
       turnSeconds: game.timer?.seconds,
       resultActions,
