@@ -12,6 +12,7 @@ import oddhand
 from oddhand.bots import LEVELS
 from oddhand.bots.grading import Tally
 from oddhand.server import progress
+from oddhand.server.identity import digest
 from tests.support.examples import EXAMPLES
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import Guest, moves_in, play, refused
@@ -79,6 +80,18 @@ def test_results_accuracy_and_mistakes_follow_the_games(blunderer):
     assert shares == sorted(shares, reverse=True) and 0 < sum(shares) < 1.001
     words = blunderer.get("api/words/ru")
     assert all(kind["kind"]["key"] in words for kind in mine["mistakes"])
+
+
+def test_positions_count_against_their_players_quota(server, blunderer):
+    settled(blunderer)
+    person = digest(blunderer.token)
+    kept = stored(
+        server,
+        "SELECT total(length(content)) FROM positions JOIN owners USING (game, seat) WHERE person = ?",
+        person,
+    )
+    charged = stored(server, "SELECT total(bytes) FROM charges WHERE person = ? AND item LIKE '% %'", person)
+    assert charged == kept != [(0,)]
 
 
 def test_a_position_shows_the_seats_view_and_not_the_answer(blunderer, guest):
@@ -156,6 +169,7 @@ def test_a_grade_goes_with_its_game_and_is_made_again_for_another_coach(server, 
     play([person])
     assert [each["id"] for each in settled(person)["games"]] == [game]
     person.request("DELETE", f"api/records/{game}")
+    assert stored(server, "SELECT * FROM charges WHERE item LIKE ?", f"{game}%") == []
     for table in ("grades", "positions", "aided"):
         assert stored(server, f"SELECT * FROM {table} WHERE game = ?", game) == []
 

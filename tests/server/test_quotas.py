@@ -53,6 +53,16 @@ def test_each_address_behind_a_proxy_has_its_own_quota(tmp_path, guest, host):
         assert not rows_about(server, "192.0.2")
 
 
+def test_a_tables_chat_counts_against_the_quota(tmp_path, guest):
+    with ForkedServer(tmp_path, person_megabytes=0.013) as server:
+        host = guest(server).create()
+        host.post("api/tables")
+        for _ in range(7):
+            host.ask("chat", text="ж" * 300)
+        with refused("quota"):
+            host.post("api/tables")
+
+
 def test_a_full_server_says_so(tmp_path, guest):
     with ForkedServer(tmp_path, megabytes=0.01) as server, refused("server_full"):
         guest(server).create()

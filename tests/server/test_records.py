@@ -1,10 +1,13 @@
 import json
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
 import oddhand
 from oddhand.server.limits import UPLOAD_BYTES
+from oddhand.server.storage import game_bytes
 from tests.support.forked_server import ForkedServer
 from tests.support.guest import Guest, play, refused
 
@@ -136,6 +139,9 @@ def test_a_finished_review_is_kept_over_a_restart(tmp_path, guest):
         server.kill()
         server.start()
         assert reader.post(f"api/records/{past['id']}/review") == job == reader.get(f"api/jobs/{job['id']}")
+        with closing(sqlite3.connect(server.data / "oddhand.sqlite3")) as database:
+            ((charged,),) = database.execute("SELECT bytes FROM charges")
+        assert charged == game_bytes(1) + len(json.dumps(job["result"]))
 
 
 def test_a_trial_can_have_another_baseline(guest):

@@ -128,7 +128,8 @@ class Grader:
                 games.append({"record": record, "seat": seat, "skipped": [number for (number,) in aided]})
             grades = await self._run("grade", asker, name, len(games), games=games)
             for (game, seat, finished), grade in zip(batch, grades, strict=True):
-                await self._database.write(_keep(name, game, seat, grade, finished=finished))
+                kept = _keep(name, game, seat, grade, finished=finished)
+                await self._database.write([*kept, storage.charge_positions(game, seat, asker)])
 
     async def _rounds_played(self, name: str) -> int:
         query = "SELECT count(*) FROM grades WHERE name = ? AND level = ? AND coach = ?"

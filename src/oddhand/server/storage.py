@@ -17,7 +17,7 @@ from urllib.parse import quote
 
 from oddhand.core.errors import OddhandError
 from oddhand.server.identity import Sender, digest
-from oddhand.server.limits import GAME_BYTES, MOVE_BYTES, Limits
+from oddhand.server.limits import GAME_BYTES, MOVE_BYTES, TABLE_BYTES, Limits
 from oddhand.server.refusals import Refusal, log
 
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class _Commit:
     def run(self, connection: sqlite3.Connection) -> None:
         # The context manager commits, and rolls back unless SQLite has already done so.
         with connection:
-            connection.execute("BEGIN IMMEDIATE")
+            connection.execute("BEGIN")
             for query, rows in self._rows.items():
                 for first in range(0, len(rows), _ROWS_A_STATEMENT):
                     some = rows[first : first + _ROWS_A_STATEMENT]
@@ -364,6 +364,7 @@ def reopen_game(game: str) -> list[Statement]:
             (f"DELETE FROM {name} WHERE game = ?", (game,))
             for name in ("owners", "reviews", "grades", "positions", "answers")
         ),
+        ("DELETE FROM charges WHERE item BETWEEN ? AND ?", (f"{game} ", f"{game} ~")),  # Its positions'.
     ]
 
 
@@ -375,6 +376,7 @@ def disown(game: str, person: str) -> list[Statement]:
             (f"DELETE FROM {name} WHERE (game, seat) IN ({theirs})", (person, game))
             for name in ("grades", "positions")
         ),
+        (f"DELETE FROM charges WHERE item IN (SELECT game || ' ' || seat FROM ({theirs}))", (person, game)),
         ("DELETE FROM answers WHERE person = ? AND game = ?", (person, game)),
         ("DELETE FROM owners WHERE person = ? AND game = ?", (person, game)),
         ("UPDATE charges SET person = NULL WHERE person = ? AND item = ?", (person, game)),
@@ -403,8 +405,27 @@ def charge(item: str, sender: Sender, size: int) -> Statement:
     return "INSERT OR IGNORE INTO charges VALUES (?, ?, ?, ?)", values
 
 
+def charge_positions(game: str, seat: int, sender: Sender) -> Statement:
+    """For what grading has just kept of one seat's game, if that seat is still the sender's."""
+    query = (
+        "INSERT OR REPLACE INTO charges SELECT game || ' ' || seat, person, ?,"
+        " (SELECT total(length(content)) FROM positions WHERE game = owners.game AND seat = owners.seat)"
+        " FROM owners WHERE person = ? AND game = ? AND seat = ?"
+    )
+    return query, (digest(sender.address), sender.person, game, seat)
+
+
+def recharge(item: str, size: int) -> Statement:
+    return "UPDATE charges SET bytes = ? WHERE item = ?", (size, item)
+
+
 def charge_moves(game: str, moves: int) -> Statement:
-    return "UPDATE charges SET bytes = ? WHERE item = ?", (game_bytes(moves), game)
+    return recharge(game, game_bytes(moves))
+
+
+def table_bytes(state: str) -> int:
+    """A table with much chat counts several times over."""
+    return TABLE_BYTES * (1 + len(state.encode()) // TABLE_BYTES)
 
 
 def game_bytes(moves: int) -> int:
@@ -428,10 +449,11 @@ async def check_quotas(database: Database, limits: Limits, sender: Sender, size:
             raise Refusal(code, f"This server keeps up to {megabytes:g} MB of {whose}.")
 
 
-def keep_review(game: str, job: str, result: object) -> Statement:
+def keep_review(game: str, job: str, result: object, moves: int) -> list[Statement]:
     # The game may have been deleted meanwhile.
     query = "INSERT OR REPLACE INTO reviews SELECT id, ?, ? FROM games WHERE id = ? AND summary IS NOT NULL"
-    return query, (job, json.dumps(result), game)
+    text = json.dumps(result)
+    return [(query, (job, text, game)), recharge(game, game_bytes(moves) + len(text))]
 
 
 async def kept_review(database: Database, game: str, job: str) -> Any:

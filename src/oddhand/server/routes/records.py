@@ -119,7 +119,7 @@ async def review(request: Request) -> Response:
         return JSONResponse(jobs.recall(wanted, result, moves).to_dict())
 
     async def keep(job: Job) -> None:
-        await database.write([storage.keep_review(summary["id"], job.id, job.result)])
+        await database.write(storage.keep_review(summary["id"], job.id, job.result, moves))
 
     asker, game = requests.sender(request), summary["game"]
     with stored_game(game):

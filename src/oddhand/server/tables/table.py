@@ -141,6 +141,8 @@ class Table:
             people = self._people()
             self.write(storage.save_table(self.state.id, text))
             self.write(*storage.change_members(self.state.id, self._saved_people, people))
+            if (size := storage.table_bytes(text)) != storage.table_bytes(self.saved):
+                self.write(storage.recharge(self.state.id, size))
         if self._deleting:
             self.write(*storage.delete_table(self.state.id, people))
         if not self._statements:
