@@ -187,12 +187,14 @@ async def drive(server, table_count, seconds, pause, hello):
         await asyncio.wait_for(asyncio.gather(*seating), PATIENCE_SECONDS)
     process = psutil.Process(server.process.pid)
     began, cpu_before, most_bytes = time.perf_counter(), cpu_seconds(process), 0
+    own_before = time.process_time()
     playing = asyncio.gather(*(table.play(tally, pause, began + seconds) for table in tables))
     while not playing.done():
         await asyncio.wait([playing], timeout=0.5)
         most_bytes = max(most_bytes, process.memory_info().rss)
     playing.result()
     elapsed, cpu = time.perf_counter() - began, cpu_seconds(process) - cpu_before
+    own_cpu = time.process_time() - own_before
     server.kill()
     for table in tables:
         for player in table.players:
@@ -210,6 +212,7 @@ async def drive(server, table_count, seconds, pause, hello):
         "server_mb": round(most_bytes / 1e6),
         "moves_per_second": round(moves / elapsed),
         "server_cpu_ms_per_move": round(cpu / moves * 1000, 2),
+        "players_cpu_ms_per_move": round(own_cpu / moves * 1000, 2),
         "bytes_per_move": round(tally.bytes.total() / moves / PLAYERS),
         **{f"bytes_in_{name}": round(tally.bytes[name] / n / PLAYERS) for name, n in tally.moves.items()},
     }
@@ -251,6 +254,7 @@ def measure_peer(folder, seconds):
     return {
         "moves_per_second": round(counted["moves"] / seconds),
         "server_cpu_ms_per_move": round(cpu / counted["moves"] * 1000, 2),
+        "players_cpu_ms_per_move": round(counted["microseconds"] / counted["moves"] / 1000, 2),
         "bytes_per_move": round(counted["bytes"] / counted["moves"] / PLAYERS),
     }
 

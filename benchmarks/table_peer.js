@@ -61,8 +61,11 @@ async function play(port, tables, seconds) {
   }
   console.log("seated");
   counted.bytes = 0;
+  const before = process.cpuUsage();
   for (const move of firstMoves) move(0);
-  setTimeout(() => process.stdout.write(`${JSON.stringify(counted)}\n`, () => process.exit()), seconds * 1000);
+  await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+  const { user, system } = process.cpuUsage(before);
+  process.stdout.write(`${JSON.stringify({ ...counted, microseconds: user + system })}\n`, () => process.exit());
 }
 
 const [role, ...numbers] = process.argv.slice(2);

@@ -9,10 +9,22 @@ from hypothesis import strategies as st
 import oddhand
 from oddhand.server.tables.match import Match
 from oddhand.server.tables.snapshots import difference
+from tests.support.forked_server import ForkedServer
 from tests.support.games import SETTINGS, finished, setting_id
 from tests.support.guest import PAGE, patched, play
 
 GAMES = {"basketball": {"deals": 4}, "mixture": {"deals": 5, "max_bet": 2}, "angel": {"max_rounds": 4}}
+FICKLE = """
+from types import SimpleNamespace
+from oddhand.games.angel.rules import Angel
+from oddhand.kit import Parts
+
+def describe(known, seat, look):
+    return {"played": known.trick.size} if known.trick else {"leading": True}
+
+class Fickle(Angel):
+    parts = Parts(view=SimpleNamespace(describe=describe))
+"""
 VALUES = st.recursive(
     st.none() | st.integers(2, 4) | st.just("text"),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from("a0="), inner, max_size=2),
@@ -61,6 +73,18 @@ def test_changes_add_up_to_the_snapshots_and_a_move_takes_under_700_bytes(guest,
     changes = [frame for frame in page.frames if frame["type"] == "change"]
     moves = sum("events" in change for change in changes)
     assert len(json.dumps(changes, separators=(",", ":"))) / moves < 700
+
+
+def test_a_view_whose_keys_come_and_go_keeps_its_history(tmp_path, guest):
+    (tmp_path / "fickle.py").write_text(FICKLE)
+    with ForkedServer(tmp_path, args=["--game", str(tmp_path / "fickle.py")]) as server:
+        player = guest(server, sentences=True).create(game="fickle", start=True)
+        player.until(lambda: player.is_awaited)
+        page = guest(server, player.token, **PAGE).open(player.table_id)
+        play([player], until=lambda game: game["number"] > 12 and game["can_move"])
+        page.until(lambda: page.game["number"] == player.game["number"] and page.game["can_move"])
+        assert page.game == player.game
+        assert {"leading" in table["game"]["view"] for table in page.tables} == {True, False}
 
 
 def test_sync_brings_a_whole_snapshot_with_the_next_number(guest):

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple, Self
 
-from pydantic_core import PydanticSerializationError, from_json, to_json
+from msgspec.json import Encoder, decode
+from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from oddhand.core import bits
 from oddhand.core.cards import NAMES, NO_CARD, RANKS, SUITS, Card, CardSet, Seat, SeatSet, Slot, name_of
@@ -25,6 +26,14 @@ LOOSE = 0
 MOVER, LEAST, STOP, CARDS, FIRST_TRANSFER, NAMED, DIGEST = range(7)
 STEP_COLUMNS = 7
 ANY_CARDS, BY_TRANSFERS = -1, -2
+
+
+_ENCODER = Encoder(enc_hook=to_jsonable_python)
+
+
+def encode(value: object) -> str:
+    """As JSON. An author's events and views may also hold any type that pydantic can write."""
+    return _ENCODER.encode(value).decode()
 
 
 class Memory(NamedTuple):
@@ -227,13 +236,13 @@ class Recorder(CardGame):
             if event.cards:
                 self._name_cards(event, event.cards)
             try:
-                for_all = to_json(event.public).decode()
+                for_all = encode(event.public)
                 for log in logs:
                     log.append(for_all)
                 for seat, secret in event.secrets.items() if event.secrets else ():
                     if secret and 0 <= seat < self.players:
-                        logs[seat][-1] = to_json(event.public | secret).decode()
-            except PydanticSerializationError as error:
+                        logs[seat][-1] = encode(event.public | secret)
+            except (PydanticSerializationError, TypeError) as error:
                 raise mistake(schema.game, f"the event {event.public['type']!r}: {error}.") from None
         self._step = _Step()
 
@@ -265,7 +274,7 @@ class Recorder(CardGame):
     def told(self, kind: str) -> list[dict[str, Any]]:
         opening = f'{{"type":"{kind}"'
         log = self.history.logs[SPECTATOR][self.history.deal_starts[-1] :]
-        earlier = [from_json(event) for event in log if event.startswith(opening)]
+        earlier = [decode(event) for event in log if event.startswith(opening)]
         return earlier + [dict(event.public) for event in self._step.events if event.public["type"] == kind]
 
     def arrivals(self, place: Place) -> CardSet:

@@ -10,10 +10,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any, Protocol, TypeAlias
 
-from msgspec.json import decode, encode
+from msgspec.json import decode
 
 from oddhand.core.cards import NAMES, SUITS
 from oddhand.core.game import Game
+from oddhand.core.history import encode
 from oddhand.core.places import SPECTATOR
 from oddhand.core.schema import Verb
 from oddhand.core.spec import GameSpec, name_of_game
@@ -123,7 +124,7 @@ class Transcript:
         dealt = starts[bisect_right(starts, index) - 1] if starts and starts[0] <= index else 0
         earlier = _Events(self._history.logs[SPECTATOR], dealt, index)
         said = sentences_for(self._spec, decode(text), earlier)
-        self._said[index, text] = encode([_plain(each) for each in said]).decode()
+        self._said[index, text] = encode([_plain(each) for each in said])
         return self._said[index, text]
 
 

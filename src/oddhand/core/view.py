@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NotRequired
 
-from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from oddhand.core import bits
 from oddhand.core.cards import NO_CARD, SUITS, Card, Seat, high_rank_of, name_of, suit_of
-from oddhand.core.history import Memory, Recorder, readable
+from oddhand.core.history import Memory, Recorder, encode, readable
 from oddhand.core.notation import amount_ranges
 from oddhand.core.options import Options
 from oddhand.core.places import SPECTATOR, Hand, Place, Row, Trick, viewer
@@ -134,7 +133,7 @@ class View:
 
     def to_json(self, *, compact: bool = False, look: bool = True) -> str:
         """`to_dict()` as JSON text, without the cost of parsing the history first."""
-        present = to_json(self.without_history(compact, look)).decode()
+        present = encode(self.without_history(compact, look))
         return f'{present[:-1]},"history":{self._history_json(compact, look)}}}'
 
     def _history_json(self, compact: bool, look: bool) -> str:

@@ -5,24 +5,15 @@ import struct
 from collections.abc import Coroutine
 from typing import TYPE_CHECKING, Any, Protocol
 
-import msgspec
-from pydantic_core import to_jsonable_python
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
+from oddhand.core.history import encode
 from oddhand.server.limits import UNSENT_BYTES
 from oddhand.server.refusals import Refusal
 
 if TYPE_CHECKING:
     from oddhand.server.tables.sharing import Uncovered
     from oddhand.server.tables.snapshots import Shown
-
-
-# A game's own view may hold anything that `View.to_json` takes.
-_ENCODER = msgspec.json.Encoder(enc_hook=to_jsonable_python)
-
-
-def encode(frame: object) -> str:
-    return _ENCODER.encode(frame).decode()
 
 
 def encode_with(fields: dict[str, Any], **encoded: str) -> str:

@@ -4,12 +4,13 @@ from contextlib import suppress
 
 import segno
 
+from oddhand.core.history import encode
 from oddhand.core.view import View
 from oddhand.server.bots import BotRunner
 from oddhand.server.identity import Sender
 from oddhand.server.refusals import Refusal, as_refusal
 from oddhand.server.tables import messages, people, play, setup
-from oddhand.server.tables.connection import Connection, encode
+from oddhand.server.tables.connection import Connection
 from oddhand.server.tables.state import Member
 from oddhand.server.tables.table import Table
 

@@ -1,12 +1,13 @@
 """What goes out to browsers. A snapshot lists what is visible; it is never made by deleting secrets."""
 
-from itertools import compress, count
+from itertools import compress
 from operator import ne
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import to_builtins
 
-from oddhand.server.tables.connection import Connection, encode, encode_with
+from oddhand.core.history import encode
+from oddhand.server.tables.connection import Connection, encode_with
 from oddhand.server.tables.match import Match
 from oddhand.server.tables.sharing import seat_shown, seats_at
 from oddhand.server.tables.state import CurrentGame, Member, TableState
@@ -20,7 +21,7 @@ Json = dict[str, Any]
 REPLACE = "="
 _CONTAINERS = (dict, list)
 # A list of up to this many numbers or texts is sent whole.
-_SHORT_LIST = 8
+_SHORT = 8
 
 
 class Shown(NamedTuple):
@@ -37,19 +38,20 @@ class Shown(NamedTuple):
 
 
 def difference(old: Any, new: Any) -> Any:
-    """The patch that turns one JSON value into another that differs: docs/protocol.md#changes."""
+    """The patch that turns a JSON value into an object or list that differs: docs/protocol.md#changes."""
+    patch: dict[Any, Any]
     if type(new) is dict:
-        if type(old) is not dict or old.keys() != new.keys() or REPLACE in new:
+        if type(old) is not dict or [*old] != [*new] or REPLACE in new:
             return {REPLACE: new}
-        patch = {}
-        for key in compress(new, map(ne, new.values(), map(old.get, new))):
-            value = new[key]
-            patch[key] = difference(old[key], value) if type(value) in _CONTAINERS else value
-        return patch
-    is_alike = type(new) is list and type(old) is list and len(old) == len(new)
-    if is_alike and (len(new) > _SHORT_LIST or type(new[0]) in _CONTAINERS):
-        return {index: difference(old[index], new[index]) for index in compress(count(), map(ne, old, new))}
-    return new
+        patch = dict(compress(new.items(), map(ne, old.values(), new.values())))
+    elif type(old) is list and len(old) == len(new) and (len(new) > _SHORT or type(new[0]) in _CONTAINERS):
+        patch = dict(compress(enumerate(new), map(ne, old, new)))
+    else:
+        return new
+    for key, value in patch.items():
+        if type(value) in _CONTAINERS:
+            patch[key] = difference(old[key], value)
+    return patch
 
 
 def join_refusal(
