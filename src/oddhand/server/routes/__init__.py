@@ -5,7 +5,7 @@ import gc
 import os
 import re
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -26,16 +26,20 @@ from oddhand.server.routes.requests import IS_RELAYED, LOCAL_PORT, TUNNEL, Servi
 
 ROUTES = [*page.ROUTES, *tables.ROUTES, *records.ROUTES, *me.ROUTES, *challenges.ROUTES]
 
-GC_STEP_SECONDS = 0.5
+# With more sockets than this, steps come oftener, so that each stays short.
+GC_STEP_SECONDS, GC_SOCKETS = 0.5, 800
 GC_STEPS_BETWEEN_CHECKS = 10
 GC_GROWTH_BEFORE_FULL_COLLECTION = 1.5
+# Of memory, with its share of a table. Growth that comes of more people is not garbage.
+BLOCKS_A_SOCKET = 400
 
 
 def create_app(services: Services) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         chores = [
-            asyncio.create_task(chore) for chore in (services.tables.drop_idle_tables(), _collect_garbage())
+            asyncio.create_task(services.tables.drop_idle_tables()),
+            asyncio.create_task(_collect_garbage(services.sockets_by_address.total)),
         ]
         yield
         for chore in chores:
@@ -57,7 +61,7 @@ def create_app(services: Services) -> Starlette:
     return app
 
 
-async def _collect_garbage() -> None:
+async def _collect_garbage(open_sockets: Callable[[], int]) -> None:
     """Collects in small steps.
 
     Left to itself, Python looks through every object every few seconds. With thousands of sockets open, that
@@ -65,15 +69,16 @@ async def _collect_garbage() -> None:
     """
     gc.freeze()
     gc.disable()
-    blocks = sys.getallocatedblocks()
+    blocks, sockets = sys.getallocatedblocks(), 0
     try:
         while True:
             for _ in range(GC_STEPS_BETWEEN_CHECKS):
-                await asyncio.sleep(GC_STEP_SECONDS)
+                await asyncio.sleep(GC_STEP_SECONDS / max(1, open_sockets() / GC_SOCKETS))
                 gc.collect(1)
-            if sys.getallocatedblocks() >= blocks * GC_GROWTH_BEFORE_FULL_COLLECTION:
+            expected = blocks + BLOCKS_A_SOCKET * max(0, open_sockets() - sockets)
+            if sys.getallocatedblocks() >= expected * GC_GROWTH_BEFORE_FULL_COLLECTION:
                 gc.collect()
-                blocks = sys.getallocatedblocks()
+                blocks, sockets = sys.getallocatedblocks(), open_sockets()
     finally:
         gc.enable()
 
