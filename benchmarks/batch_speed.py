@@ -26,8 +26,8 @@ PEER = "PettingZoo texas_holdem_v4"
 Stepper = Callable[[], tuple[int, float]]
 
 
-def batch_stepper(game: str, players: int, games: int, copy: bool) -> Stepper:
-    env = oddhand.batch.env(game, players, games=games, copy=copy)
+def batch_stepper(game: str, players: int, games: int, **options: bool) -> Stepper:
+    env = oddhand.batch.env(game, players, games=games, **options)
     latest = env.reset(seed=1)
 
     def step() -> tuple[int, float]:
@@ -72,13 +72,14 @@ def main(games: int = 512, rounds: int = 5, seconds: float = 0.3) -> None:
     for name, spec in GAMES.items():
         steppers[f"oddhand.pettingzoo {name}"] = pettingzoo_stepper(oddhand.pettingzoo.env(name))
         for players in sorted({spec.default_players, spec.max_players}):
-            for copy in (True, False):
-                label = f"oddhand.batch {name}, {players} players{'' if copy else ', copy=False'}"
-                steppers[label] = batch_stepper(name, players, games, copy)
+            for options in ({}, {"copy": False}, {"copy": False, "compact": True}):
+                given = "".join(f", {key}={value}" for key, value in options.items())
+                label = f"oddhand.batch {name}, {players} players{given}"
+                steppers[label] = batch_stepper(name, players, games, **options)
     measured = [[rate(stepper, seconds) for stepper in steppers.values()] for _ in range(rounds)]
     rates = dict(zip(steppers, map(statistics.median, zip(*measured, strict=True)), strict=True))
     for name, steps in rates.items():
-        print(f"{name:50} {steps:12,.0f} steps/s {steps / rates[PEER]:8,.1f} x the peer")
+        print(f"{name:62} {steps:12,.0f} steps/s {steps / rates[PEER]:8,.1f} x the peer")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from oddhand.bots import network_behind
 from oddhand.bots.network import Model, network_moves
 from oddhand.core.errors import MoveError, RuleError, quote
+from oddhand.core.moves import NO_MOVES
 from oddhand.core.options import plain_key, whole_number
 from oddhand.core.rng import derive, key_of
 from oddhand.games import Setting
@@ -26,7 +27,7 @@ _MOST_BYTES = 4 << 30
 class Step(NamedTuple):
     """Arrays with a row for each game. Where `done` is set, the first three are of the next game."""
 
-    observations: NDArray[np.float32]
+    observations: NDArray[Any]  # float32, or int32 if compact.
     masks: NDArray[np.bool_]
     seats: NDArray[np.int64]  # On turn: the observation and the mask are this seat's.
     rewards: NDArray[np.float32]  # By seat.
@@ -41,12 +42,14 @@ def env(
     games: int = 1024,
     reward: str = "win",
     copy: bool = True,
+    compact: bool = False,
 ) -> "Batch":
     """That many games side by side. Each starts again as soon as it ends.
 
-    Without `copy`, every step fills and returns the same arrays, which is quicker.
+    Without `copy`, every step fills and returns the same arrays, which is quicker. `compact`
+    observations are the game's own fields as whole numbers, and are quicker too.
     """
-    return Batch(Task(game, players, rules, reward), games, copy)
+    return Batch(Task(game, players, rules, reward, bool(compact)), games, copy)
 
 
 class Batch:
@@ -61,6 +64,7 @@ class Batch:
         self._start = pack(task.start)
         self._states = self._start.repeat(self.games)
         self._paid = np.zeros((self.games, self.players))
+        self._legal = np.zeros((self.games, len(NO_MOVES)), np.int64)
         self._shuffler = generators(0)
         self._is_dealt = False
         self._reused = None if copy else self._new_step()
@@ -102,7 +106,7 @@ class Batch:
         choose(self._states, QUICK_LEVELS.index(plain_key(level)), self._bot_rngs, actions)
         return actions
 
-    def features(self, observations: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
+    def features(self, observations: NDArray[Any]) -> dict[str, NDArray[Any]]:
         """The parts of observations, by name."""
         return self._task.split(observations)
 
@@ -121,7 +125,7 @@ class Batch:
 
     def _new_step(self) -> Step:
         return Step(
-            np.empty((self.games, self.observation_size), np.float32),
+            np.empty((self.games, self.observation_size), np.int32 if self._task.compact else np.float32),
             np.empty((self.games, self.action_count), np.bool_),
             np.empty(self.games, np.int64),
             np.empty((self.games, self.players), np.float32),
@@ -130,8 +134,9 @@ class Batch:
 
     def _advance(self, actions: NDArray[np.int64], restart: bool) -> Step:
         task, step = self._task, self._reused or self._new_step()
-        tables = (self._states, self._start, self._keys, self._paid, self._shuffler)
-        refused = compiled(step_games, task.spec.state)(tables, actions, tuple(step), task.by_score, restart)
+        tables = (self._states, self._start, self._keys, self._paid, self._legal, self._shuffler)
+        outcome = (None, *step) if task.compact else (step.observations, None, *step[1:])
+        refused = compiled(step_games, task.spec.state)(tables, actions, outcome, task.by_score, restart)
         if refused != ALL_LEGAL:
             state = unpack(task.spec.state, self._states[refused])
             raise MoveError(f"Game {refused}: {task.refusal(state, int(actions[refused]))}")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddhand import games
-from oddhand.core.encoding import REWARDS, common_features, earned, mark_legal, observe
+from oddhand.core.encoding import REWARDS, common_features, compact_encoding, earned, mark_legal, observe
 from oddhand.core.errors import MoveError, RuleError, quote, unknown
 from oddhand.core.notation import read_move
 from oddhand.core.options import plain_key, whole_number
@@ -54,7 +54,12 @@ class Task:
     """A game as a learner meets it: numbered actions, rows of numbers and rewards."""
 
     def __init__(
-        self, game: object, players: int | None, rules: Mapping[str, Any] | None, reward: str
+        self,
+        game: object,
+        players: int | None,
+        rules: Mapping[str, Any] | None,
+        reward: str,
+        compact: bool = False,
     ) -> None:
         setting = games.choose(game, players, rules)
         self.spec, self.players, self.options = setting.spec, setting.players, setting.options
@@ -65,12 +70,16 @@ class Task:
         self.start = setting.start()
         self.action_count: int = self.start.action_count()
         self.bounds: Bounds = self.start.bounds()
-        self.features = common_features(self.players) + self.spec.encoding.features(self.start)
+        self.compact = compact  # Only a batch writes these.
+        if compact:
+            self.features = compact_encoding(self.spec).features(self.start)
+        else:
+            self.features = common_features(self.players) + self.spec.encoding.features(self.start)
         self._sizes = [math.prod(feature.shape) for feature in self.features]
         self.observation_size = sum(self._sizes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Task, (self.spec, self.players, self.options.to_dict(), self.reward)
+        return Task, (self.spec, self.players, self.options.to_dict(), self.reward, self.compact)
 
     def observation(self, state: CardGame, seat: int) -> NDArray[np.float32]:
         row = np.zeros(self.observation_size, np.float32)
@@ -96,7 +105,7 @@ class Task:
     def mask(self, state: CardGame, seat: int) -> NDArray[np.int8]:
         mask = np.zeros(self.action_count, np.int8)
         if seat == state.to_move:
-            mark_legal(state, mask)
+            mark_legal(state.moves(), mask)
         return mask
 
     def returns(self, state: CardGame) -> list[float]:

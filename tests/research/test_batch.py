@@ -5,6 +5,13 @@ import pytest
 
 import oddhand
 from oddhand import batch
+from oddhand import games as known_games
+from oddhand.core import bits
+from oddhand.core.cards import NO_CARD
+from oddhand.core.encoding import observe_compactly
+from oddhand.jit import unpack
+from oddhand.research import Task
+from tests.support.examples import DECLARED, EXAMPLES
 from tests.support.research import every_setting
 
 
@@ -46,6 +53,68 @@ def test_observations_stay_in_their_ranges(game, players, rules):
     for number in range(300):
         step = many.step(many.choose("casual" if number % 3 else "random"))
         assert ((low <= step.observations) & (step.observations <= high)).all()
+
+
+def compact_row(task, state, seat):
+    row = np.zeros(task.observation_size, np.int32)
+    assert observe_compactly(state, seat, row, 0) == len(row)
+    return row
+
+
+@every_setting
+def test_a_compact_batch_plays_the_same_and_shows_only_what_the_seat_sees(game, players, rules):
+    usual, many = (batch.env(game, players, rules, games=2, compact=compact) for compact in (False, True))
+    usual.reset(seed=1)
+    many.reset(seed=1)
+    for _ in range(150):
+        actions = usual.choose("random")
+        step = many.step(actions)
+        np.testing.assert_equal(step[1:], usual.step(actions)[1:])
+        known, seat = unpack(many._task.spec.state, many._states[1]).seen_by(step.seats[1]), step.seats[1]
+        assert step.observations[1].tolist() == compact_row(many._task, known, int(seat)).tolist()
+    assert step.observations.dtype == np.int32
+
+
+@pytest.mark.parametrize("path", [*EXAMPLES.values(), *DECLARED.values()], ids=lambda path: path.stem)
+def test_any_games_compact_observation_hides_what_its_view_hides(path):
+    task = Task(known_games.load(path), None, None, "win", compact=True)
+    game, bot = oddhand.new(path, seed=1), oddhand.bot("random", seed=1)
+    while not game.is_over and game.move_count < 60:
+        for seat in range(game.players):
+            rows = (compact_row(task, state, seat) for state in (game.state, game.state.seen_by(seat)))
+            assert np.array_equal(*rows)
+        game.play(bot.choose(game.view(game.to_move)))
+
+
+def test_compact_observations_are_laid_out_as_the_manual_says():
+    def seen(name, moves):
+        many = batch.env(name, games=1, compact=True)
+        step = many.reset(seed=2)
+        for _ in range(moves):
+            step = many.step(many.choose("casual"))
+        state, seat = unpack(many._task.spec.state, many._states[0]), int(step.seats[0])
+        order = [(seat + distance) % many.players for distance in range(many.players)]
+        return (
+            {name: part[0].tolist() for name, part in many.features(step.observations).items()},
+            state,
+            order,
+        )
+
+    parts, state, order = seen("angel", 6)
+    assert parts["hands"][0] | parts["hands"][1] << 27 == state.hands[order[0]].cards
+    assert parts["trick"][:3] == [state.trick.card(0) + 1, state.trick.card(1) + 1, 0]
+    assert (parts["trick_leader"], parts["dealer"]) == ([2], [order.index(state.dealer)])
+    assert parts["discards_top"] == [[state.discards[seat].top() + 1] for seat in order]
+
+    parts, state, order = seen("basketball", 9)
+    for cards, seat in zip(parts["slots"], order, strict=True):
+        row = state.slots[seat]
+        shown = [row.card(slot) if bits.has(row.seen_by(order[0]), slot) else NO_CARD for slot in range(10)]
+        assert [card - 1 for card in cards] == shown != [NO_CARD] * 10
+
+    parts, state, order = seen("mixture", 7)
+    assert parts["scores"] == [[state.scores[seat]] for seat in order]
+    assert parts["passed"] == [sum(bits.has(state.passed, seat) << at for at, seat in enumerate(order))]
 
 
 def test_casual_is_the_same_bot_as_at_the_table():

@@ -6,14 +6,15 @@ Seats are counted from the observer, so that one policy can sit anywhere.
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import cache
 from typing import Any
 
 from oddhand.core import bits
 from oddhand.core.cards import NO_CARD, RANKS, Card, Seat
 from oddhand.core.codegen import define
-from oddhand.core.moves import WORD
-from oddhand.core.parts import Feature, replaceable
-from oddhand.core.places import MOST_COPIES, Pile, Place, Row, Trick, viewer
+from oddhand.core.moves import WORD, Moves
+from oddhand.core.parts import Feature, in_vectors, replaceable
+from oddhand.core.places import MOST_COPIES, Hand, Pile, Place, Row, Trick, viewer
 from oddhand.core.schema import Field, Schema
 from oddhand.core.state import OVER, CardGame
 
@@ -92,8 +93,7 @@ def running_points(state: CardGame, seat: Seat) -> float:
     return 0.0
 
 
-def mark_legal(state: CardGame, mask: Any) -> None:
-    moves = state.moves()
+def mark_legal(moves: Moves, mask: Any) -> None:
     put_set(mask, 0, 0, moves.first)
     put_set(mask, WORD, 0, moves.second)
     put_set(mask, 2 * WORD, 0, moves.third)
@@ -110,8 +110,7 @@ def seat_at(state: CardGame, seat: Seat, distance: int) -> Seat:
     return seat + distance - (state.players if seat + distance >= state.players else 0)
 
 
-# Each of these writes at `at` and returns where the next feature starts. Loops index a slice from 0, so that
-# compiled code need not allow for negative indexes.
+# Each of these writes at `at` and returns where the next feature starts.
 
 
 def put_number(row: Any, at: int, number: float) -> int:
@@ -134,9 +133,15 @@ def put_set(row: Any, at: int, size: int, members: int) -> int:
 
 def put_small_set(row: Any, at: int, size: int, members: int) -> int:
     """As `put_set`, and quicker where the size is small."""
-    cells = row[at:]
-    for member in range(size):
-        cells[member] = members >> member & 1
+    return put_packed(row, at, size, members, 1, 1.0)
+
+
+@in_vectors
+def put_packed(row: Any, at: int, size: int, numbers: int, width: int, scale: float) -> int:
+    """Numbers of `width` bits each, lowest first, times `scale`."""
+    mask = bits.first(width)
+    for index in range(size):
+        row[at + index] = (numbers >> width * index & mask) * scale
     return at + size
 
 
@@ -144,11 +149,14 @@ def put_seats(row: Any, at: int, state: CardGame, seat: Seat, seats: int) -> int
     return put_small_set(row, at, state.players, (seats | seats << state.players) >> seat)
 
 
+@in_vectors
 def put_by_seat(row: Any, at: int, state: CardGame, seat: Seat, numbers: list[int], unit: int) -> int:
-    cells = row[at:]
-    for distance in range(state.players):
-        cells[distance] = numbers[seat_at(state, seat, distance)] / unit
-    return at + state.players
+    players = state.players
+    for other in range(seat, players):
+        row[at + other - seat] = numbers[other] / unit
+    for other in range(seat):
+        row[at + players + other - seat] = numbers[other] / unit
+    return at + players
 
 
 def _put_scaled(row: Any, at: int, number: int) -> int:
@@ -288,3 +296,124 @@ def _about_value(kind: str, name: str, cell: str, cards: int) -> _Piece:
 
 def _by_seat(feature: Feature, call: str, is_by_seat: bool) -> tuple[Feature, str, bool]:
     return feature._replace(shape=(_PLAYERS, *feature.shape)) if is_by_seat else feature, call, is_by_seat
+
+
+# Compact observations: the same fields as whole numbers. docs/research.md has the layout.
+
+_HALF_DECK = 27
+_LARGEST = (1 << 31) - 1
+
+
+def _put_whole(row: Any, at: int, number: int) -> int:
+    row[at] = max(-_LARGEST, min(number, _LARGEST))
+    return at + 1
+
+
+@in_vectors
+def _put_wholes(row: Any, at: int, state: CardGame, seat: Seat, numbers: list[int]) -> int:
+    players = state.players
+    for other in range(seat, players):
+        _put_whole(row, at + other - seat, numbers[other])
+    for other in range(seat):
+        _put_whole(row, at + players + other - seat, numbers[other])
+    return at + players
+
+
+def _put_halves(row: Any, at: int, cards: int) -> int:
+    row[at], row[at + 1] = cards & bits.first(_HALF_DECK), cards >> _HALF_DECK & bits.first(_HALF_DECK)
+    return at + 2
+
+
+def _if_seen(hand: Hand, seat: Seat, cards: int) -> int:
+    return cards if hand.viewers & viewer(seat) else 0
+
+
+def _seats_from(state: CardGame, seat: Seat, seats: int) -> int:
+    seats &= bits.first(state.players)
+    return (seats | seats << state.players) >> seat & bits.first(state.players)
+
+
+@in_vectors
+def _put_pile(row: Any, at: int, pile: Pile, seat: Seat) -> int:
+    for index in range(pile.size if pile.viewers & viewer(seat) else 0):
+        row[at + index] = pile.cells[index] + 1
+    return at + len(pile.cells)
+
+
+@in_vectors
+def _put_row(row: Any, at: int, slots: Row, seat: Seat) -> int:
+    seen = slots.seen_by(seat)
+    for slot in range(len(slots.cells)):
+        row[at + slot] = (seen >> slot & 1) * (slots.cells[slot] + 1)
+    return at + len(slots.cells)
+
+
+class CompactEncoding(DerivedEncoding):
+    def _all_pieces(self) -> Iterator[tuple[Feature, str, bool]]:
+        schema = self._schema
+        shared = map(schema.fields.__getitem__, ("dealer", "phase", "deals_done", "scores", "stock"))
+        for field in [*shared, *schema.own_fields]:
+            may_be_shown = field.place is not None and schema.uses("expose", "show_to")
+            is_by_seat = field.per_seat and (field.audience != "private" or may_be_shown)
+            if is_by_seat and field.kind == "number" and field.audience == "public":
+                call = f"_put_wholes(row, at, state, seat, state.{field.name})"
+                yield Feature(field.name, (_PLAYERS, 1)), call, False
+                continue
+            cell = f"state.{field.name}{'[other]' if is_by_seat else '[seat]' * field.per_seat}"
+            is_seen = field.audience != "hidden" or may_be_shown
+            for feature, call in (self._of_place if field.place else self._of_value)(field, cell, is_seen):
+                yield _by_seat(feature, call, is_by_seat)
+            if field.kind == "trick":
+                played = Feature(f"{field.name}_played", (2,))
+                yield _by_seat(played, f"_put_halves(row, at, {cell}.played[other])", True)
+
+    def _of_place(self, field: Field, cell: str, is_seen: bool) -> Iterator[_Piece]:
+        name, size = field.name, field.size or 0
+        if field.kind == "row":
+            yield Feature(name, (size,)), f"_put_row(row, at, {cell}, seat)"
+            yield _number(f"{name}_face_down", f"{cell}.face_down")
+        elif field.kind == "hand":
+            layers = [f"layers[{n}]" for n in range(MOST_COPIES)] if self._schema.has_copies else ["cards"]
+            for copy, layer in enumerate(layers if is_seen else [], start=1):
+                call = f"_put_halves(row, at, _if_seen({cell}, seat, {cell}.{layer}))"
+                yield Feature(f"{name}_{copy}" if copy > 1 else name, (2,)), call
+        else:
+            if is_seen:
+                yield Feature(name, (size,)), f"_put_pile(row, at, {cell}, seat)"
+            sees_top = f"(({cell}.viewers | {cell}.peekers) & viewer(seat) != 0)"
+            yield _number(f"{name}_top", f"({cell}.top() + 1) * {sees_top}")
+            if field.kind == "trick":
+                leader = f"counted_from(state, seat, {cell}.seats[0]) if {cell}.size else -1"
+                yield _number(f"{name}_leader", leader)
+        yield Feature(f"{name}_size", (1,)), f"put_number(row, at, {cell}.size)"
+
+    def _of_value(self, field: Field, cell: str, is_seen: bool) -> Iterator[_Piece]:
+        # A lasting list is most often a table made from the rules.
+        if not is_seen or (field.size and field.lasting):
+            return
+        for index in range(field.size or 1):
+            name, value = (f"{field.name}_{index}", f"{cell}[{index}]") if field.size else (field.name, cell)
+            if field.kind == "cards":
+                yield Feature(name, (2,)), f"_put_halves(row, at, {value})"
+                continue
+            forms = {"card": "{} + 1", "seat": "counted_from(state, seat, {})"}
+            forms["seats"] = "_seats_from(state, seat, {})"
+            yield _number(name, forms.get(field.kind, "{}").format(value))
+
+
+def _number(name: str, value: str) -> _Piece:
+    return Feature(name, (1,)), f"_put_whole(row, at, {value})"
+
+
+@cache
+def compact_encoding(spec: Any) -> CompactEncoding:
+    return CompactEncoding(spec.state.schema)
+
+
+def observe_compactly(state: CardGame, seat: Seat, row: Any, at: int) -> int:
+    """Write into a row of zeros."""
+    written: int = compact_encoding(state.schema.spec).observe_game(state, seat, row, at)
+    return written
+
+
+observe_compactly.for_game = lambda game: compact_encoding(game.schema.spec).observe_game  # type: ignore[attr-defined]

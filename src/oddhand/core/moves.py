@@ -59,6 +59,8 @@ class Moves(NamedTuple):
     def has(self, move: int) -> bool:
         if self.start <= move < self.stop:
             return True
+        if 0 <= move < WORD:
+            return self.first >> move & 1 == 1
         return 0 <= move < MOST_CHOICES and bits.has(self.choices(move // WORD), move % WORD)
 
     def total(self) -> int:

@@ -154,3 +154,9 @@ def compiled_as(twin: Callable[..., Any]) -> Callable[[F], F]:
         return function
 
     return mark
+
+
+def in_vectors(function: F) -> F:
+    """Have compiled code run many turns of the function's short loops at once, if the processor can."""
+    function.in_vectors = True  # type: ignore[attr-defined]
+    return function

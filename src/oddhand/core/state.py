@@ -61,6 +61,8 @@ def _as_int(allowed: int) -> int:
 
 @compiled_as(_as_int)
 def _as_set(allowed: object) -> int:
+    if type(allowed) is int:
+        return allowed
     if not hasattr(allowed, "__index__"):
         raise GameError(
             f"offer takes a condition or a set of bits, not a {type(allowed).__name__}. "
@@ -429,10 +431,11 @@ class CardGame:
 
     @compiled_as(_as_given)
     def _numbering(self, effect: Effect) -> tuple[int, int, int, int]:
-        verb = self.schema.verbs.get(getattr(effect, "__name__", ""))
-        if verb is None:
-            raise GameError("Only a method that is marked @move can be offered, as in self.offer(self.play).")
-        return verb.numbering
+        try:
+            return self.schema.verbs[effect.__name__].numbering
+        except (AttributeError, KeyError):
+            message = "Only a method that is marked @move can be offered, as in self.offer(self.play)."
+            raise GameError(message) from None
 
     @compiled_as(_as_given)
     def _phase_number(self, phase: Phase) -> int:

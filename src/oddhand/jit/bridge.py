@@ -117,7 +117,7 @@ class _Kernel(codegen.JITCodeLibrary):
         for function in self._final_module.functions:
             if not function.is_declaration and function.name != self.name:
                 function.linkage = "internal"
-        tuning = binding.create_pipeline_tuning_options(speed_level=3)
+        tuning = binding.create_pipeline_tuning_options(speed_level=int(numba.config.OPT))
         tuning.loop_vectorization, tuning.loop_interleaving = True, False
         builder = binding.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
@@ -203,7 +203,8 @@ def _compile_anew(function: Any, args: tuple[Any, ...]) -> Callee:
         ir_utils.raise_on_unsupported_feature(code, kinds)
         is_method = function.__code__.co_varnames[:1] == ("self",)
         symbol = f"{function.__name__}.{next(_numbers)}"
-        callee = Callee(typing.signature(returned, *args), symbol, is_method, context)
+        is_in_vectors = hasattr(function, "in_vectors")
+        callee = Callee(typing.signature(returned, *args), symbol, is_method, is_in_vectors, context)
         about = funcdesc.PythonFunctionDescriptor.from_specialized_function(
             code, kinds, returned, calls, lambda *_, **__: symbol, False, False, ()
         )

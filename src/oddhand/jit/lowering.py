@@ -37,6 +37,7 @@ class Callee:
     signature: Any
     symbol: str
     is_method: bool
+    is_in_vectors: bool
     context: Any
     can_fail: bool = False
     has_loop: bool = False
@@ -280,9 +281,15 @@ class Lowering(lowering.Lower):
 
     def _loop_options(self) -> Any:
         """Loops of unknown length are short here. Unrolling them would double the code, and gain nothing."""
-        option = self.module.add_metadata(["llvm.loop.unroll.runtime.disable"])
+        wanted: list[list[Any]] = [["llvm.loop.unroll.runtime.disable"]]
+        if self.library.is_in_vectors:
+            # With a mask for the turns that are left over, in place of a second loop.
+            wanted = [
+                ["llvm.loop.unroll.disable"],
+                ["llvm.loop.vectorize.predicate.enable", cgutils.true_bit],
+            ]
         options = ir.MDValue(self.module, [], str(len(self.module.metadata)))
-        options.operands = options, option
+        options.operands = options, *map(self.module.add_metadata, wanted)
         return options
 
     # Variables.

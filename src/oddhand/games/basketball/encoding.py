@@ -9,11 +9,13 @@ from oddhand.core.encoding import (
     put_by_seat,
     put_choice,
     put_number,
+    put_packed,
     put_small_set,
     seat_at,
 )
+from oddhand.core.parts import in_vectors
 from oddhand.games.basketball.rules import DRAW, FLIP, SWAP, TAKE, TOP_ROW, Basketball
-from oddhand.games.basketball.scoring import MOST_OF_A_RANK, SLOTS, add_card, count_of
+from oddhand.games.basketball.scoring import MOST_OF_A_RANK, SLOTS, add_card
 from oddhand.kit import KING, NO_CARD, STANDARD_DECK, Card, Feature, Pile, Row, Seat, has, rank_of, suit_of
 
 _RANKS = KING
@@ -78,20 +80,24 @@ def _put_rank(row: Any, at: int, card: Card) -> int:
 
 
 def _put_counts(row: Any, at: int, counts: int) -> int:
-    cells = row[at:]
-    for index in range(_RANKS):
-        cells[index] = count_of(counts, index + 1) * _ONE_OF_FOUR
-    return at + _RANKS
+    return put_packed(row, at, _RANKS, counts >> 4, 4, _ONE_OF_FOUR)  # No card has rank 0.
 
 
+@in_vectors
 def _counted_face_up(slots: Row) -> int:
     """As `rank_counts`, but twice as quick compiled, for having no branch."""
-    face_up = slots.face_up()
-    return sum((face_up >> slot & 1) * add_card(0, slots.cells[slot]) for slot in range(SLOTS))
+    face_up, counts = slots.face_up(), 0
+    for slot in range(SLOTS):
+        counts += (face_up >> slot & 1) * add_card(0, slots.cells[slot])
+    return counts
 
 
+@in_vectors
 def _counted(pile: Pile) -> int:
-    return sum(add_card(0, pile.cells[index]) for index in range(pile.size))
+    counts = 0
+    for index in range(pile.size):
+        counts = add_card(counts, pile.cells[index])
+    return counts
 
 
 STRUCTURE = Structure(

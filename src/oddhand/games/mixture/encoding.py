@@ -78,11 +78,12 @@ def _put_announcements(state: Mixture, seat: Seat, row: Any, at: int) -> int:
     at = put_seats(row, at, state, seat, state.passed)
     at = put_seats(row, at, state, seat, state.playing)
     at = put_by_seat(row, at, state, seat, state.play_bets, state.play_limit)
+    later = at + state.players * (_MOST_PASSED + 1)
     for distance in range(state.players):
-        at = put_choice(row, at, _MOST_PASSED + 1, state.pass_counts[seat_at(state, seat, distance)])
-    for distance in range(state.players):
-        at = put_choice(row, at, HAND_SIZE + 1, state.exchange_counts[seat_at(state, seat, distance)])
-    return at
+        other = seat_at(state, seat, distance)
+        at = put_choice(row, at, _MOST_PASSED + 1, state.pass_counts[other])
+        later = put_choice(row, later, HAND_SIZE + 1, state.exchange_counts[other])
+    return later
 
 
 STRUCTURE = Structure(
