@@ -47,7 +47,7 @@ def env(
     """That many games side by side. Each starts again as soon as it ends.
 
     Without `copy`, every step fills and returns the same arrays, which is quicker. `compact`
-    observations are the game's own fields as whole numbers, and are quicker too.
+    observations are the game's own fields as whole numbers, and are quicker at large tables.
     """
     return Batch(Task(game, players, rules, reward, bool(compact)), games, copy)
 
