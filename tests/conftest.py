@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,12 @@ def pytest_configure(config):
     for name in ("SIGINT", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
+
+
+def pytest_collection_finish():
+    """Every library is loaded by now. Looking through them all for garbage would slow each test."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _keep_bytecode(config):

@@ -32,6 +32,7 @@ def run_isolated(experiment, arguments):
         shutil.copy(Path(__file__).with_name("lab_bots.py"), home)
         environment = {
             "PATH": os.environ["PATH"],
+            "PYTHONPYCACHEPREFIX": os.environ.get("PYTHONPYCACHEPREFIX", ""),
             "HOME": home,
             "RAY_TMPDIR": home,
             "ODDHAND_CACHE": os.environ.get("ODDHAND_CACHE")
