@@ -287,6 +287,7 @@ class _Sums:
         width = max(map(len, described.values()), default=1)
         card_inputs = [described.get(card, [zero] * width) for card in (*cards, NO_CARD)]
 
+        size = max(size, vectors.LANES)
         terms = [(cell, at) for at, term in enumerate(inputs) if isinstance(term, list) for cell in term]
         squashed = sorted({~cell for cell, _ in terms if cell < 0})
         terms = sorted((cell if cell >= 0 else size + squashed.index(~cell), at) for cell, at in terms)

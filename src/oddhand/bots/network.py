@@ -15,12 +15,12 @@ from oddhand.core import bits
 from oddhand.core.encoding import running_points
 from oddhand.core.rng import Rng
 from oddhand.core.state import OVER, CardGame
-from oddhand.jit.vectors import affine, clear, copy, dot, raise_to
+from oddhand.jit.vectors import affine, clear, copy, raise_to
 
 TOKEN, WIDE, HIDDEN = 32, 128, 64
 # Sums over tokens are scaled down to about the size of one.
 POOLING = 0.25
-_POOLING_ROW, _ONE_ROW = np.array([POOLING], np.float32), np.ones(1, np.float32)
+_ZERO_ROW, _POOLING_ROW, _ONE_ROW = np.array([[0], [POOLING], [1]], np.float32)
 _NO_FLOOR = -1e30
 # Training leaves every move some odds. In play, those below this share of the best move's are dropped.
 _LEAST_ODDS = 0.03
@@ -186,7 +186,7 @@ def rate_options(model: Model, seat: int, count: int) -> None:
         )
         affine(option, option, rows, encoder.rows[index], 0.0)
         _layer(rating, weights, starts.rating, option, 0.0)
-        probabilities[index] = dot(rating, last, 1)
+        affine(probabilities[index : index + 1], _ZERO_ROW, last, rating, _NO_FLOOR)
     _softmax(probabilities, count, 1)
 
 
@@ -215,14 +215,13 @@ def _rate_seats(model: Model, outsiders: int) -> None:
         raise_to(pools, hidden[seat])
         affine(means, means, hidden[seat], model.pooled[:1], _NO_FLOOR)
     _layer(field, weights, starts.field, pools, _NO_FLOOR)
-    last, points, mean = weights[starts.values :], model.points, 0.0
+    points, mean = model.points, 0.0
     for seat in range(len(hidden)):
         affine(
             critic, field, weights[starts.critic + (outsiders >> seat & 1) * HIDDEN :], _ONE_ROW, _NO_FLOOR
         )
         affine(critic, critic, weights[starts.critic + 2 * HIDDEN :], hidden[seat], 0.0)
-        for head in range(HEADS):
-            values[HEADS * seat + head] = last[head] + dot(critic, last[HEADS + head :], HEADS)
+        _layer(values[HEADS * seat : HEADS * (seat + 1)], weights, starts.values, critic, _NO_FLOOR)
         mean += (points[seat] + values[HEADS * seat + POINTS]) / len(hidden)
     for seat in range(len(hidden)):
         lead = points[seat] + values[HEADS * seat + POINTS] - mean

@@ -476,7 +476,7 @@ def _deposit_above(_: Any, members: Any, count: Any) -> Any:
 
 
 _IN_ONE_INSTRUCTION: dict[Any, Any] = {
-    vectors.affine: vectors.affine_in_registers(),
+    **vectors.in_registers(),
     bits.count: lambda members: _count_ones(members),
     bits.lowest: lambda members: _count_trailing_zeros(members),
     bits.highest: lambda members: 63 - _count_leading_zeros(members),

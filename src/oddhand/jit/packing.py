@@ -1,6 +1,7 @@
 """Positions and generators as numpy records. Every cell is an int64, and each place is a nested record."""
 
 import zlib
+from array import array
 from functools import cache
 from typing import Any
 
@@ -50,7 +51,7 @@ def _cells_of(place: Place) -> dict[str, Any]:
 def pack(state: CardGame, copies: int = 1) -> Packed:
     """An array of copies of a position."""
     dtype = dtype_of(state.schema.game)
-    return _set_apart(np.tile(np.array(_flattened(state), np.int64), copies)).view(dtype)
+    return _set_apart(np.frombuffer(array("q", _flattened(state)) * copies, np.int64)).view(dtype)
 
 
 def _flattened(state: CardGame) -> list[int]:
@@ -61,8 +62,11 @@ def _flattened(state: CardGame) -> list[int]:
         cell, start = cells[name], len(flat)
         if field.place:
             for place in cell if field.per_seat else [cell]:
-                for value in _cells_of(place).values():
-                    flat += value if type(value) is list else [value]
+                for part, value in vars(place).items():
+                    if type(value) is list:
+                        flat += value
+                    elif part != "_address":
+                        flat.append(value)
         else:
             flat += cell if field.per_seat or field.size else [cell]
         if field.per_seat:
