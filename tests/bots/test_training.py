@@ -13,14 +13,14 @@ import pytest
 import oddhand
 from oddhand import games
 from oddhand.bots import inputs, network, training, weights
-from oddhand.jit import compiled, generators, pack
+from oddhand.jit import compiled, generators, pack, vectors
 from tests.support.duel import DEAL, DUEL
 from tests.support.games import SETTINGS, positions, setting_id
 
 pytest.importorskip("jax")
 
 from oddhand.bots.training import gradients, selfplay
-from oddhand.bots.training.rounds import ROUND
+from oddhand.bots.training.rounds import ROUND, Plan, Run
 
 STEPS = 6 * ROUND
 
@@ -63,6 +63,19 @@ def test_an_interrupted_run_resumes_to_the_same_bytes(trained, tmp_path):
     training.train(DUEL, steps=STEPS, seed=1, output=file, progress=interrupt)
     assert seen == list(range(ROUND, STEPS + 1, ROUND))
     assert file.read_bytes() == trained.read_bytes()
+
+
+def test_a_run_ends_by_playing_as_its_snapshots_did_on_average(trained):
+    """One snapshot in four is the trained network, and the others do the opposite."""
+    good, contrary, undecided = (weights.load(trained) for _ in range(3))
+    for each, factor in ((contrary, -1), (undecided, 0.05)):
+        gradients.split(each.weights, each.about.shape).logit[1][:] *= factor
+    run = Run(Plan(games.choose(DUEL), [2], start=undecided))
+    run.restore(run.saved() | {"1": np.array([good.weights, *[contrary.weights] * 3], np.float16)})
+    for progress in np.linspace(0.94, 0.999, 10):
+        run.advance(progress)
+    view = oddhand.replay(DEAL).view(0)
+    assert oddhand.bots.make(run.network, 0).policy(view)["show 2C"] == pytest.approx(0.25, abs=0.13)
 
 
 def test_a_best_response_beats_random_play_and_not_perfect_play(trained):
@@ -169,6 +182,23 @@ def test_compiled_code_and_jax_run_the_same_network(name):
         )
         odds = np.exp(np.array(logits - logits.max())[0])
         assert odds / odds.sum() == pytest.approx(model.probabilities[:count], abs=1e-3)
+
+
+def layer_by_layer(out, start, matrix, rows):
+    for index in range(len(rows)):
+        vectors.affine(out[index], start, matrix, rows[index], 0.0)
+
+
+@pytest.mark.parametrize("width", vectors.WIDTHS)
+def test_a_compiled_layer_is_the_plain_one_for_any_number_of_inputs(width):
+    rng, kernel = np.random.default_rng(width), compiled(layer_by_layer, games.find("angel").state)
+    for count in range(140):
+        start, matrix = rng.normal(size=width).astype("f4"), rng.normal(size=count * width).astype("f4")
+        rows = (rng.normal(size=(3, count)) * (rng.random((3, count)) < 0.5)).astype("f4")
+        plain, quick = np.zeros((2, 3, width), "f4")
+        layer_by_layer(plain, start, matrix, rows)
+        kernel(quick, start, matrix, rows)
+        assert quick == pytest.approx(plain, abs=1e-4)
 
 
 def test_unseen_slots_and_equal_ranks_are_one_option():

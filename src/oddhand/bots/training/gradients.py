@@ -1,7 +1,7 @@
 """The network on batches in JAX, and its gradient step.
 
 The policy learns from pairs of moves: the gap between their logits follows the gap between their values. This
-is a policy gradient, held back by the three terms of `Pace`.
+is a policy gradient, held back by the three terms of `Pace`. It can also learn to copy another's odds.
 """
 
 from functools import partial
@@ -13,12 +13,12 @@ import numpy as np
 import optax
 
 from oddhand.bots.inputs import Floats, Shape
-from oddhand.bots.network import CHANCE, HEADS, POINTS, POOLING, SLOPE, TOKEN, Layers, sizes_of
+from oddhand.bots.network import CHANCE, HEADS, HIDDEN, POINTS, POOLING, SLOPE, TOKEN, Layers, sizes_of
 
 _CHANCE_WEIGHT, _POINTS_WEIGHT = 10.0, 3.0
-# The magnet is the policy of about this many steps ago.
-_MAGNET_LAG = 30
 _HARDEST_PUSH = 6  # Of the barrier.
+# For `_log_stakes`: its step size, its range, and the most that one gap may count for.
+_STAKES_RATE, _MOST_LOG_STAKES, _MOST_SURPRISE = 0.1, 1.7, 50
 # For `_relu_gradient`.
 _ROWS_WATCHED, _LEAST_ON, _NUDGE = 256, 0.01, 0.01
 
@@ -49,10 +49,9 @@ _OPTIMISER = optax.partition(
 class Pace(NamedTuple):
     rate: float
     averaging: float  # How far the average moves towards the weights.
+    following: float  # How far the magnet does.
     temperature: float  # The entropy bonus.
-    barrier: (
-        float  # Keeps rare moves in play, so that they soon come back when rivals stop allowing for them.
-    )
+    barrier: float  # Keeps rare moves in play, so that they soon come back when they are needed.
     pull: float | None  # Towards the magnet. Without it, bluffing and calling chase each other in circles.
 
 
@@ -61,6 +60,7 @@ class Minibatch(NamedTuple):
     kinds: Any  # Of two of its options.
     rows: Any
     gaps: Any  # How much better the first did.
+    odds: Any  # To copy: the weights of a first and of a second that is chosen.
     shares: Any  # Of the loss. Rows that only fill the batch have none.
     all_inputs: Any  # The rest is for the critic: other steps, and every seat of each.
     points: Any
@@ -73,6 +73,7 @@ class Learner(NamedTuple):
     average: Any  # Of the weights over the latest steps. This is what is saved, for it is far steadier.
     magnet: Any
     optimiser: Any
+    stakes: Any  # The weights of `_log_stakes`.
     # By layer, its inputs' means and the factors that bring their spread to about one. Steps are taken as if
     # the inputs were standardised, but the weights are for raw inputs, most of which are zero.
     scaling: Layers
@@ -177,7 +178,8 @@ def start(
     if weights is None:
         weights = _for_raw_inputs(jnp.array(np.concatenate(fresh), jnp.float32), Layers(*scaling), shape)
     weights = jnp.array(weights)
-    return Learner(weights, weights, weights, _OPTIMISER.init(split(weights, shape)), Layers(*scaling))
+    optimiser, stakes = _OPTIMISER.init(split(weights, shape)), jnp.zeros(HIDDEN + shape.kinds)
+    return Learner(weights, weights, weights, optimiser, stakes, Layers(*scaling))
 
 
 def _for_raw_inputs(standard: Any, scaling: Layers, shape: Shape) -> Any:
@@ -220,20 +222,35 @@ class _Matrix:
         return _product(inputs.reshape(-1, inputs.shape[-1]), self.matrix).reshape(*inputs.shape[:-1], -1)
 
 
-def _lead(layers: Layers, shape: Shape, batch: Minibatch) -> Any:
+def _lead(layers: Layers, hidden: Any, batch: Minibatch) -> Any:
     """Of the first option's logit over the second's."""
-    logits = logits_of(layers, trunk(layers, shape, batch.inputs), batch.kinds, batch.rows)
+    logits = logits_of(layers, hidden, batch.kinds, batch.rows)
     return logits[:, 0] - logits[:, 1]
 
 
-def _loss(layers: Layers, magnet: Layers, shape: Shape, batch: Minibatch, pace: Pace) -> Any:
-    layers = Layers(*((biases, _Matrix(matrix)) for biases, matrix in layers))
-    lead = _lead(layers, shape, batch)
-    losses = pace.temperature / 2 * lead**2 - batch.gaps * lead
-    push = 2 * pace.barrier * jnp.sinh(jax.lax.stop_gradient(lead).clip(-20, 20))
+def _log_stakes(weights: Any, hidden: Any, kinds: Any) -> Any:
+    """How large a pair's gap is likely to be. Gaps are counted in these, or a few all-ins drown the rest."""
+    standard = (hidden - hidden.mean(0)) / (hidden.std(0) + 0.05) / HIDDEN**0.5
+    return (standard * weights[:HIDDEN]).sum(-1) + weights[HIDDEN:][kinds].mean(-1)
+
+
+def _loss(trained: tuple[Layers, Any], magnet: Layers, shape: Shape, batch: Minibatch, pace: Pace) -> Any:
+    layers, fixed = (
+        Layers(*((biases, _Matrix(matrix)) for biases, matrix in trained[0])),
+        jax.lax.stop_gradient,
+    )
+    hidden = trunk(layers, shape, batch.inputs)
+    lead, log_stakes = _lead(layers, hidden, batch), _log_stakes(trained[1], fixed(hidden), batch.kinds)
+    gaps = batch.gaps * jnp.exp(-fixed(log_stakes).clip(-_MOST_LOG_STAKES, _MOST_LOG_STAKES))
+    losses = pace.temperature / 2 * lead**2 - gaps * lead
+    # The gradient of a normal likelihood, kept from running off where gaps are always zero.
+    surprise = (batch.gaps**2 + 0.01) * jnp.exp(-2 * fixed(log_stakes))
+    losses += (1 - surprise.clip(0, _MOST_SURPRISE)) * log_stakes
+    losses += batch.odds[:, 0] * jax.nn.softplus(-lead) + batch.odds[:, 1] * jax.nn.softplus(lead)
+    push = 2 * pace.barrier * jnp.sinh(fixed(lead).clip(-20, 20))
     losses += push.clip(-_HARDEST_PUSH, _HARDEST_PUSH) * lead
     if pace.pull is not None:
-        losses += pace.pull / 2 * (lead - _lead(magnet, shape, batch)) ** 2
+        losses += pace.pull / 2 * (lead - _lead(magnet, trunk(magnet, shape, batch.inputs), batch)) ** 2
 
     logits, points = values_of(layers, trunk(layers, shape, batch.all_inputs), batch.points, batch.outsiders)
     chance_loss = optax.softmax_cross_entropy(logits, batch.returns[..., CHANCE]).mean()
@@ -242,12 +259,15 @@ def _loss(layers: Layers, magnet: Layers, shape: Shape, batch: Minibatch, pace: 
 
 
 @partial(jax.jit, static_argnames="shape")
-def _gradient(weights: Any, magnet: Any, shape: Shape, batch: Minibatch, pace: Pace) -> Any:
-    return _joined(jax.grad(_loss)(split(weights, shape), split(magnet, shape), shape, batch, pace))
+def _gradient(weights: Any, stakes: Any, magnet: Any, shape: Shape, batch: Minibatch, pace: Pace) -> Any:
+    by_layer, of_stakes = jax.grad(_loss)(
+        (split(weights, shape), stakes), split(magnet, shape), shape, batch, pace
+    )
+    return _joined(by_layer), of_stakes
 
 
 @partial(jax.jit, static_argnames="shape")
-def _descend(learner: Learner, shape: Shape, gradient: Any, pace: Pace) -> Learner:
+def _descend(learner: Learner, shape: Shape, gradient: Any, of_stakes: Any, pace: Pace) -> Learner:
     convert = partial(_for_raw_inputs, scaling=learner.scaling, shape=shape)
     [standard] = jax.linear_transpose(convert, gradient)(gradient)
     direction, optimiser = _OPTIMISER.update(split(standard, shape), learner.optimiser)
@@ -255,14 +275,15 @@ def _descend(learner: Learner, shape: Shape, gradient: Any, pace: Pace) -> Learn
     return Learner(
         weights,
         optax.incremental_update(weights, learner.average, pace.averaging),
-        optax.incremental_update(weights, learner.magnet, 1 / _MAGNET_LAG),
+        optax.incremental_update(weights, learner.magnet, pace.following),
         optimiser,
+        learner.stakes - _STAKES_RATE * of_stakes,
         learner.scaling,
     )
 
 
 def improve(learner: Learner, shape: Shape, batch: Minibatch, pace: Pace) -> Learner:
     """One step. Its halves compile apart, since only the first depends on the number of players."""
-    gradient = _gradient(learner.weights, learner.magnet, shape, batch, pace)
-    improved: Learner = _descend(learner, shape, gradient, pace)
+    gradients = _gradient(learner.weights, learner.stakes, learner.magnet, shape, batch, pace)
+    improved: Learner = _descend(learner, shape, *gradients, pace)
     return improved

@@ -13,7 +13,7 @@ from oddhand.bots.inputs import MOVE, Floats, Varied, list_options, structure_of
 from oddhand.bots.network import CHANCE, POINTS, Model, Scale, aligned, weight_count
 from oddhand.bots.training import gradients, selfplay
 from oddhand.bots.training.selfplay import END, PAUSE, SELF, STATES, Steps
-from oddhand.bots.weights import About, Network, model_for, scale_of
+from oddhand.bots.weights import MOST_BYTES, About, Network, model_for, scale_of
 from oddhand.core.errors import OddhandError, RuleError
 from oddhand.core.game import Game, shuffler_for
 from oddhand.core.notation import read_move
@@ -22,23 +22,28 @@ from oddhand.games import Setting
 from oddhand.jit import compiled, generators, pack
 from oddhand.kernels.playout import CASUAL
 
-_MINIBATCH = 512
+# A minibatch is made from this many steps: it has up to this many pairs, and this many seats for the critic.
+_MINIBATCH, _PAIRS, _CRITIC_ROWS = 1024, 640, 1024
 # A round plays at this many tables, and this many steps at each.
 _TABLES, _STEPS = 4, 4096
 ROUND = _TABLES * _STEPS
-_RATE, _FIRST_ROUNDS = 4e-3, 4
-# The saved weights are an average over about this share of the steps so far.
-_AVERAGED_SHARE = 0.08
+_RATE, _FIRST_ROUNDS = 5e-3, 4
+# The saved weights are an average over about this share of the steps so far, and the magnet over this share.
+_AVERAGED_SHARE, _MAGNET_SHARE = 0.08, 0.03
 # These fade from the first value to the second. Points lead the way while wins are hard to explain.
-_POINTS_SHARE = 0.4, 0.03
-# In spreads of the critic's errors. Where only the best move is played, a warmer policy learns it sooner.
-_TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.05), (0.07, 0.01)
-_BARRIER, _PULL = 0.2, 0.25
+_POINTS_SHARE = 0.4, 0.003
+# In units of the stakes. Where only the best move is played, a warmer policy learns it sooner.
+_TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.05), (0.02, 0.001)
+_BARRIER, _PULL = 1.5, 0.25
+# Mixed play circles round an equilibrium, and only its average comes near. So copies of the policy are kept,
+# more of them later on, and in the last part of a run the network learns to play as their mixture does.
+_SNAPSHOTS, _SNAPSHOT_CROWDING, _DISTILLED_SHARE, _DISTILLING_RATE = 48, 3, 0.07, 0.3
+_SNAPSHOT_BYTES = MOST_BYTES // 2
 _PAUSE_WEIGHT = 6
 _HORIZON = 3  # How many more choices follow a move before the critic judges it.
 _DECAY, _TARGETS_A_GAME = 0.8, 25  # For the lambda of the critic's targets.
 _WARM_RATE, _WARM_START = 0.4, 0.6
-_VARIED_SHARE = 0.4
+_VARIED_SHARE = 0.25
 # A deal between Python bots takes about as long as this many compiled moves.
 _SLOW_DEAL = 10_000
 
@@ -76,6 +81,8 @@ class Run:
         self.shape = model_for(plan.setting, self._inputs_vary, aligned([])).shape
         self._weights = aligned(plan.start.weights if plan.start else np.zeros(weight_count(self.shape)))
         self._tables: dict[str, _Table] = {}
+        self._needs_mixing = structure_of(plan.setting.spec).needs_mixing
+        self._snapshots = np.empty((0, len(self._weights)), np.float16)
         rng = np.random.default_rng(self._key)
         steps = self._play(self._table(plan.setting.players, {}), plan.rivals, self._key)
         if not (steps.seats >= 0).any():
@@ -102,30 +109,62 @@ class Run:
     def advance(self, progress: float) -> None:
         """One round. The step size, the temperature and the share of points fade as `progress` nears 1."""
         self.rounds += 1
-        plan, rng = self.plan, np.random.default_rng([self._key, self.rounds])
+        rng = np.random.default_rng([self._key, self.rounds])
+        if not self._needs_mixing or self.plan.rivals != SELF:
+            self._learn(progress, rng)
+        elif (learnt := progress / (1 - _DISTILLED_SHARE)) < 1:
+            self._learn(learnt, rng)
+            most = min(_SNAPSHOTS, _SNAPSHOT_BYTES // (2 * len(self._weights)))
+            if len(self._snapshots) < int(most * learnt**_SNAPSHOT_CROWDING):
+                self._snapshots = np.vstack([self._snapshots, np.asarray(self.learner.weights, np.float16)])
+        else:
+            self._distil(1 - (1 - progress) / _DISTILLED_SHARE, rng)
+
+    def _learn(self, progress: float, rng: np.random.Generator) -> None:
         # A network that is already trained goes on from part of the way along.
-        stage = _WARM_START + (1 - _WARM_START) * progress if plan.start else progress
+        stage = _WARM_START + (1 - _WARM_START) * progress if self.plan.start else progress
         pace = self._pace(progress, stage)
         for _ in range(_TABLES):
-            self._weights[:] = self.learner.weights
-            table = self._draw_table(rng)
-            rivals = CASUAL if rng.random() < plan.sparring else plan.rivals
-            steps = self._play(table, rivals, int(rng.integers(1 << 62)))
-            for batch in self._minibatches(table, steps, _fade(_POINTS_SHARE, stage) * (1 - progress), rng):
-                self.learner = gradients.improve(self.learner, self.shape, batch, pace)
+            for batch in self._batches_of(self.learner.weights, _fade(_POINTS_SHARE, stage), rng):
+                self.learner = gradients.improve(
+                    self.learner, self.shape, batch._replace(odds=0 * batch.odds), pace
+                )
+
+    def _distil(self, progress: float, rng: np.random.Generator) -> None:
+        averaging = self._pace(1, 1).averaging / _DISTILLED_SHARE
+        pace = gradients.Pace(
+            _RATE * _DISTILLING_RATE * (1 - progress), min(averaging, 1.0), 0.0, 0.0, 0.0, 0.0
+        )
+        for _ in range(_TABLES if len(self._snapshots) else 0):
+            for batch in self._batches_of(rng.choice(self._snapshots), 0, rng):
+                self.learner = gradients.improve(
+                    self.learner, self.shape, batch._replace(gaps=0 * batch.gaps), pace
+                )
+
+    def _batches_of(
+        self, weights: Any, points_share: float, rng: np.random.Generator
+    ) -> Iterator[gradients.Minibatch]:
+        self._weights[:] = weights
+        table = self._draw_table(rng)
+        rivals = CASUAL if rng.random() < self.plan.sparring else self.plan.rivals
+        return self._minibatches(
+            table, self._play(table, rivals, int(rng.integers(1 << 62))), points_share, rng
+        )
 
     def _pace(self, progress: float, stage: float) -> gradients.Pace:
-        rate = _RATE * min(1, self.rounds / _FIRST_ROUNDS) * (1.01 - progress)
-        rate *= _WARM_RATE if self.plan.start else 1
-        averaging = 1 / (1 + _AVERAGED_SHARE * self.rounds * ROUND / _MINIBATCH)
-        if not structure_of(self.plan.setting.spec).needs_mixing:
-            return gradients.Pace(rate, averaging, _fade(_TEMPERATURE, stage), 0.0, None)
+        rate = _RATE * min(1, self.rounds / _FIRST_ROUNDS) * (_WARM_RATE if self.plan.start else 1)
+        updates = self.rounds * ROUND / _MINIBATCH
+        averaging, following = 1 / (1 + _AVERAGED_SHARE * updates), 1 / (10 + _MAGNET_SHARE * updates)
+        if not self._needs_mixing:
+            return gradients.Pace(
+                rate * (1.01 - progress), averaging, 0.0, _fade(_TEMPERATURE, stage), 0.0, None
+            )
         temperature = _fade(_MIXED_TEMPERATURE, stage)
-        if self.plan.rivals == SELF:
-            return gradients.Pace(rate, averaging, temperature, _BARRIER * temperature, _PULL)
-        # A best response has no need to stay mixed.
-        temperature *= 1 - progress
-        return gradients.Pace(rate, averaging, temperature, _BARRIER * temperature, None)
+        # A best response has no circles to run in.
+        pull = _PULL if self.plan.rivals == SELF else None
+        return gradients.Pace(
+            rate * (1.05 - progress), averaging, following, temperature, _BARRIER * temperature, pull
+        )
 
     def test(self, moves: int, deals: int, key: int) -> Floats:
         """By deal, the network's share of the wins and its gain.
@@ -149,11 +188,11 @@ class Run:
 
     def saved(self) -> dict[str, Any]:
         """All that `restore` needs to go on exactly as this run would."""
-        arrays = [np.array(self.rounds), *jax.tree.leaves(self.learner)]
+        arrays = [np.array(self.rounds), self._snapshots, *jax.tree.leaves(self.learner)]
         return {str(index): np.asarray(array) for index, array in enumerate(arrays)}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        rounds, *leaves = (saved[str(index)] for index in range(len(saved)))
+        rounds, self._snapshots, *leaves = (saved[str(index)] for index in range(len(saved)))
         self.rounds = int(rounds)
         self.learner = jax.device_put(jax.tree.unflatten(jax.tree.structure(self.learner), leaves))
 
@@ -222,14 +261,14 @@ class Run:
         gaps = np.zeros(_STEPS, np.float32)
         gaps[pairs] = self._worth(steps.values[after] - steps.other_values[pairs], seats[pairs], points_share)
 
-        count, room = _STEPS // _MINIBATCH, _MINIBATCH // 2
+        count, room = _STEPS // _MINIBATCH, _PAIRS
         padded = np.resize(pairs, room * count)
         # Steps that follow one another are much alike, so at a large table the critic learns from a sample.
         # Pauses are few, and every look past the end of a deal rests on them.
         pool = np.repeat(
             np.arange(_STEPS - 1), np.select([seats >= 0, seats == PAUSE], [1, _PAUSE_WEIGHT])[:-1]
         )
-        judged = np.resize(rng.permutation(pool), (count, 2 * _MINIBATCH // players))
+        judged = np.resize(rng.permutation(pool), (count, _CRITIC_ROWS // players))
         outsiders = np.array([steps.outsiders >> seat & 1 for seat in range(players)], bool)
         for index, others in enumerate(judged):
             rows, is_pair = padded[index::count], np.arange(index, len(padded), count) < len(pairs)
@@ -238,6 +277,7 @@ class Run:
                 steps.kinds[rows],
                 steps.rows[rows],
                 gaps[rows] / (spread + 1e-6),
+                steps.odds[rows],
                 is_pair / np.float32(room),
                 steps.inputs[others],
                 steps.points[others],

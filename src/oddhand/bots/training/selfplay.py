@@ -49,6 +49,7 @@ class Steps(NamedTuple):
     other_values: Floats  # The same, after the second move.
     kinds: Any  # Of the move made and of the second one. -1 if none was tried.
     rows: Floats
+    odds: Floats  # Of each of the two, over the odds that they would be the two.
     outsiders: int  # The set of seats that are not the learner's.
     scale: Scale
     horizon: int  # How many more choices are made after each of the two moves before the critic is asked.
@@ -64,6 +65,7 @@ def blank_steps(model: Model, count: int, outsiders: int, scale: Scale, horizon:
         np.zeros((count, players, 2), np.float32),
         np.full((count, 2), -1, np.int32),
         np.zeros((count, 2, model.shape.option), np.float32),
+        np.zeros((count, 2), np.float32),
         outsiders,
         scale,
         horizon,
@@ -121,8 +123,10 @@ def write_step(
     other = draw(odds, count, rng)
     move = int(encoder.options[chosen, MOVE])
     if other != chosen:
+        first, second = float(odds[chosen]), float(odds[other])
         for place in range(2):
             option = other if place else chosen
+            steps.odds[step, place] = float(odds[option]) ** 4 / (first * second * (first**3 + second**3))
             steps.kinds[step, place] = encoder.options[option, KIND]
             copy(steps.rows[step, place], encoder.rows[option])
         states[_COPY] = states[_GAME]
