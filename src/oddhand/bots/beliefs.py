@@ -35,7 +35,9 @@ _STRAY, _MIXED_STRAY = 0.1, 0.005
 # While at least this share of fresh worlds is accepted, they are all that is tried. Else small changes are
 # too.
 _GOOD_ACCEPTANCE = 0.25
-_SMALL_CHANGES, _BURN_IN = 10, 40
+_SMALL_CHANGES = 10
+# The chain's first rounds are thrown away: the fewer if most of their fresh worlds are accepted.
+_SHORT_BURN_IN, _BURN_IN = 10, 40
 # The rows of `digests` and `logs`, and the cells of `counts`.
 _PROPOSED, _ACCEPTED = range(2)
 _TRIED, _TAKEN, WORK = range(3)
@@ -65,8 +67,8 @@ def new_beliefs(
         is_read[np.flatnonzero(movers == rival)[-moves_read:]] = rival != seat
     sources, targets = chain.transfers[:, SOURCE], chain.transfers[:, TARGET]
     # The deal's first step puts a card at each of the stock's spots.
-    stock_spots = targets[chain.steps[0, FIRST_TRANSFER] :][: len(chain.scratch)]
-    was_added_to = bool(np.isin(targets[sources != LOOSE], stock_spots).any())
+    stock_spots = set(targets[chain.steps[0, FIRST_TRANSFER] :][: len(chain.scratch)].tolist())
+    was_added_to = not stock_spots.isdisjoint(targets[sources != LOOSE].tolist())
     is_unknown = not was_added_to and not known.stock.peekers and all(card == NO_CARD for card in known.stock)
     digests, logs = np.full((2, len(movers)), -1, np.int64), np.zeros((2, len(movers)))
     return Beliefs(chain, is_read, digests, logs, np.zeros(3), bool(is_read.any()), is_unknown)
@@ -83,13 +85,15 @@ def next_belief(beliefs: Beliefs, model: Model, rng: Rng) -> bool:
     if not beliefs.is_weighted:
         counts[WORK] += _STEP_COST * len(chain.steps)
         return next_world(chain, rng)
-    for _ in range(1 if counts[_TRIED] else _BURN_IN):
+    for burnt in range(1 if counts[_TRIED] else _BURN_IN):
+        if burnt == _SHORT_BURN_IN and 2 * counts[_TAKEN] > counts[_TRIED]:
+            break
         for change in range(1 + _SMALL_CHANGES * is_slow_to_mix(counts)):
             if change == 0 and not next_past(chain, rng):
                 return False
             if change == 0 or change_past(chain, False, rng):
-                gain = _log_odds_gained(beliefs, model)
-                is_taken = counts[_TRIED] == 0 or rng.fraction() < math.exp(min(gain, 0.0))
+                least_gain = math.log(1 - rng.fraction()) if counts[_TRIED] else -math.inf
+                is_taken = _gains(beliefs, model, least_gain)
                 _settle(beliefs, is_taken)
                 counts[_TRIED] += change == 0
                 counts[_TAKEN] += change == 0 and is_taken
@@ -109,14 +113,19 @@ def _settle(beliefs: Beliefs, is_taken: bool) -> None:
         beliefs.logs[_ACCEPTED, step] = beliefs.logs[_PROPOSED, step]
 
 
-def _log_odds_gained(beliefs: Beliefs, model: Model) -> float:
-    """How much likelier the rivals' moves are in the chain's latest past than in the accepted one."""
-    chain, digests, logs, gain = beliefs.chain, beliefs.digests, beliefs.logs, 0.0
+def _gains(beliefs: Beliefs, model: Model, least: float) -> bool:
+    """Whether the log odds of the rivals' moves gain that much, from the accepted past to the latest one."""
+    chain, digests, logs = beliefs.chain, beliefs.digests, beliefs.logs
+    # Each move can only lower the odds, so a poor past is given up early.
+    to_spare = -least
+    for step in range(len(chain.steps)):
+        to_spare -= logs[_ACCEPTED, step]
     chain.states[TRIAL] = chain.states[START]
     state = chain.states[TRIAL]
-    beliefs.counts[WORK] += 2 * _STEP_COST * len(chain.steps)
+    beliefs.counts[WORK] += _STEP_COST * len(chain.steps)
     for step in range(len(chain.steps)):
         move = move_in_past(chain, step, state)
+        beliefs.counts[WORK] += _STEP_COST
         if beliefs.is_read[step]:
             # A secret move differs from past to past.
             digests[_PROPOSED, step] = state._digest(state.to_move) ^ move
@@ -124,10 +133,12 @@ def _log_odds_gained(beliefs: Beliefs, model: Model) -> float:
             if digests[_PROPOSED, step] != digests[_ACCEPTED, step]:
                 logs[_PROPOSED, step] = math.log(_odds_of(state, model, move))
                 beliefs.counts[WORK] += 1
-            gain += logs[_PROPOSED, step] - logs[_ACCEPTED, step]
+            to_spare += logs[_PROPOSED, step]
+            if to_spare < 0:
+                return False
         if move >= 0:
             state.apply(move)
-    return gain
+    return True
 
 
 def _odds_of(state: CardGame, model: Model, move: int) -> float:

@@ -16,7 +16,10 @@ from oddhand.games import find
 _MOST_MISTAKES_EACH = 5
 _MOVES_A_PART = 40
 # By the kind of rollout: the critic needs few samples.
-_CHART_SAMPLES, _CHECK_SAMPLES = (6, 40, 200), (150, 250, 1000)
+_CHART_SAMPLES, _CHECK_SAMPLES = (6, 40, 200), (20, 32, 125)
+# A check doubles its samples up to this many times, while a mistake is within this many standard errors.
+_DOUBLINGS, _DOUBT = 4, 1.0
+_MIXED_EFFORT = 4
 # A game has hundreds of decisions, so a 95% test would flag several good ones.
 _STANDARD_ERRORS = 3.5
 # The least cost worth a mention: outright, and as a share of the spread of outcomes.
@@ -103,7 +106,9 @@ def review(
             so_far(Review(chances[:], _costliest(mistakes), _accounts(chances, costs)))
         seat = game.state.to_move
         view = game.view(seat)
-        verdict = judge(view, read_move(spec.notation, view.known, moves[index]), derive(key, index))
+        listed = sorted(mistake.cost for mistake in mistakes if mistake.seat == seat)
+        least = listed[-_MOST_MISTAKES_EACH] if len(listed) >= _MOST_MISTAKES_EACH else _LEAST_COST
+        verdict = judge(view, read_move(spec.notation, view.known, moves[index]), derive(key, index), least)
         costs.append((seat, verdict.cost if verdict else 0.0))
         if verdict and verdict.reason:
             better = spec.notation.write(view.known, verdict.better)
@@ -126,8 +131,10 @@ def chances_at(game: Game, key: int) -> list[float]:
     return [float(chance) for chance in outcomes[..., CHANCE].mean(axis=(0, 1))]
 
 
-def judge(view: View, move: int, key: int) -> Verdict | None:
+def judge(view: View, move: int, key: int, least_cost: float = _LEAST_COST) -> Verdict | None:
     """How the move compares with the best, from what its player knew. None if it was the best."""
+    import numpy as np
+
     from oddhand.bots.network import CHANCE
     from oddhand.bots.search import BUDGETS, SHORT, Z_95, Search
 
@@ -136,16 +143,25 @@ def judge(view: View, move: int, key: int) -> Verdict | None:
     odds = {played: min(search.prior.values())} | search.prior
     if len(odds) == 1:
         return None
-    better = search.race(odds, budget if search.rollout == SHORT else budget._replace(work=4 * budget.work))[
-        0
-    ].move
+    # Where rivals bluff, more rests on the guesses at their cards, and those vary slowly.
+    effort = _MIXED_EFFORT if search.model.needs_mixing and search.has_network else 1
+    work = budget.work * (effort if search.rollout == SHORT else 8)
+    better = search.race(odds, budget._replace(work=work))[0].move
     if better == played:
         return None
     # The winner of a race is flattered by its luck in it, so the cost is measured on fresh samples.
-    outcomes = search.sample([better, played], _CHECK_SAMPLES[search.rollout], budget.rounds)
-    with_better, with_played = outcomes[:, :, search.seat, CHANCE].T
-    cost, error = float((with_better - with_played).mean()), search.error(with_better - with_played)
-    is_mistake = cost > max(_STANDARD_ERRORS * error, _LEAST_COST, _LEAST_SHARE * float(with_better.std()))
+    chances = np.empty((0, 2))
+    for _ in range(1 + _DOUBLINGS):
+        fresh = search.sample(
+            [better, played], len(chances) or effort * _CHECK_SAMPLES[search.rollout], budget.rounds
+        )
+        chances = np.concatenate([chances, fresh[:, :, search.seat, CHANCE]])
+        with_better, with_played = chances.T
+        cost, error = float((with_better - with_played).mean()), search.error(with_better - with_played)
+        least = max(least_cost, _LEAST_SHARE * float(with_better.std()))
+        if cost + _DOUBT * error <= least:
+            break
+    is_mistake = cost > max(_STANDARD_ERRORS * error, least)
     reason = explain(view, better, float(with_better.mean()), likely_worlds(search)) if is_mistake else None
     return Verdict(better, cost, Z_95 * error, reason)
 

@@ -5,10 +5,11 @@ The policy's odds are then tilted towards the options that did better, as far as
 Without a network the odds start even, and casual or random players finish the deal.
 """
 
+import json
 import math
 import time
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from oddhand.core.game import Game
 from oddhand.core.history import Memory
 from oddhand.core.places import SPECTATOR
 from oddhand.core.rng import derive
+from oddhand.core.spec import GameSpec
 from oddhand.core.state import CardGame
 from oddhand.core.view import View
 from oddhand.games import Setting
@@ -47,8 +49,8 @@ _TEMPERATURE, _NOISE_TEMPERATURE = 0.02, 2.0
 _TRUST_UNDER_NEW_RULES = 0.2
 # An option drops out when this many standard errors would not bring it back into play.
 _DOUBT = 2.0
-# Where successive worlds are much alike, this many count as one.
-_WORLDS_ALIKE = 15
+# Where successive worlds are much alike, this many count as one. Hands in Mixture take about six to change.
+_WORLDS_ALIKE = 5
 
 
 class Budget(NamedTuple):
@@ -58,10 +60,10 @@ class Budget(NamedTuple):
 
 
 BUDGETS = {
-    "strong": Budget(14_000, 3, 0.0001),
-    "expert": Budget(120_000, 4, 0.00001),
-    "hint": Budget(50_000, 3, 0),
-    "review": Budget(1_500, 1, 0),
+    "strong": Budget(18_000, 4, 0.0001),
+    "expert": Budget(150_000, 6, 0.00001),
+    "hint": Budget(50_000, 4, 0),
+    "review": Budget(800, 2, 0),
 }
 
 
@@ -77,6 +79,24 @@ class Estimate:
     points_gap: float = 0
 
 
+@lru_cache(maxsize=256)
+def _rollout_for(spec: GameSpec, rules: str) -> int:
+    network = network_of(spec)
+    if network is None:
+        return QUICK
+    # The length of a game does not count as a new rule, as it changes nothing within a deal.
+    setting = Setting(spec, spec.default_players, spec.options.read(json.loads(rules)))
+    if set(network.untrained_rules(setting)) <= set(spec.one_deal):
+        return SHORT
+    # Rules of thumb follow new rules, and are far quicker, but they cannot stand in for mixed play.
+    return QUICK if spec.part("casual") and not structure_of(spec).needs_mixing else LONG
+
+
+def _variance(samples: Numbers) -> float:
+    """Several times quicker than numpy's for a few samples."""
+    return max(float(samples @ samples - samples.sum() ** 2 / len(samples)), 0) / (len(samples) - 1)
+
+
 class Search:
     """For the seat on turn, from what it knows. Nothing is compiled until a rollout is needed."""
 
@@ -89,13 +109,7 @@ class Search:
         self.model = network.model(setting) if network else model_for(setting, {}, _NO_WEIGHTS)
         self.has_network = network is not None
         self._reward = network.about.reward if network else "win"
-        # Under rules that are new to the critic, rollouts finish the deal and every option is tried.
-        # The length of a game does not count, as it changes nothing within a deal.
-        new_rules = set(network.untrained_rules(setting) if network else ()) - set(setting.spec.one_deal)
-        self.has_critic = network is not None and not new_rules
-        # Rules of thumb follow new rules, and are far quicker, but they cannot stand in for mixed play.
-        is_quick = network is None or (setting.spec.part("casual") and not self.model.needs_mixing)
-        self.rollout = SHORT if self.has_critic else QUICK if is_quick else LONG
+        self.rollout = _rollout_for(setting.spec, json.dumps(setting.options.to_dict()))
         self._rngs, self._samples = generators(0), 0
         self._usual_points: Any = None  # By seat, in the first sample. Points are counted from these.
         self.spread = 0.0  # Of the outcomes in the latest race.
@@ -118,7 +132,7 @@ class Search:
         return _PLAIN_SLOWDOWN if why_not_compiled(roll_out, self._setting.spec.state) else 1
 
     @cached_property
-    def _scale(self) -> Scale:
+    def scale(self) -> Scale:
         return scale_of(self._setting, self._reward)
 
     @cached_property
@@ -155,9 +169,9 @@ class Search:
         key = derive(self._key, self._samples)
         self._samples += samples
         kernel, codes = compiled(roll_out, self._setting.spec.state), np.array(moves, np.int64)
-        rival_moves = rounds * (players - 1) if self.has_critic else LONGEST_ROLLOUT
+        rival_moves = rounds * (players - 1) if self.rollout == SHORT else LONGEST_ROLLOUT
         model = self.model._replace(weights=_NO_WEIGHTS) if self.rollout == QUICK else self.model
-        if not kernel(self.beliefs, model, codes, rival_moves, self._scale, key, self._rngs, outcomes):
+        if not kernel(self.beliefs, model, codes, rival_moves, self.scale, key, self._rngs, outcomes):
             # No world was found that fits all that the seat has seen, so nothing is learnt.
             outcomes[:] = 1 / players, 0
             self.beliefs.counts[WORK] = math.inf
@@ -182,7 +196,7 @@ class Search:
         The critic is a better judge of differences than of the level. Too little work changes nothing.
         """
         best, before = estimates[0], self.work
-        if not self.has_critic or not math.isfinite(before):
+        if self.rollout != SHORT or not math.isfinite(before):
             return estimates
         self.sample([best.move], _FEWEST_SAMPLES, LONGEST_ROLLOUT)
         samples = min(int(work / self.slowdown * _FEWEST_SAMPLES / (self.work - before)), _LEVEL_SAMPLES[1])
@@ -207,7 +221,7 @@ class Search:
             return 1 / self.known.players
         outcomes = np.empty((len(worlds), self.known.players, 2))
         for world, outcome in zip(worlds, outcomes, strict=True):
-            evaluate(unpack(self._setting.spec.state, world), self.model, self._scale, outcome)
+            evaluate(unpack(self._setting.spec.state, world), self.model, self.scale, outcome)
         return float(outcomes[:, self.seat, CHANCE].mean())
 
     def worth(self, outcomes: Numbers) -> Numbers:
@@ -220,7 +234,7 @@ class Search:
     def error(self, samples: Numbers) -> float:
         """The standard error of their mean."""
         alike = _WORLDS_ALIKE if is_slow_to_mix(self.beliefs.counts) else 1
-        return math.sqrt(float(samples.var(ddof=1)) * min(1, alike / len(samples)))
+        return math.sqrt(_variance(samples) * min(1, alike / len(samples)))
 
     def policy(self, budget: Budget, seconds: float | None = None) -> dict[int, float]:
         """The odds to play with. With no work allowed they are the network's alone."""
@@ -237,7 +251,7 @@ class Search:
         return {move: chance for move, chance in zip(odds, probabilities.tolist(), strict=True) if chance}
 
     def _shortlist(self, budget: Budget) -> dict[int, float]:
-        least = budget.least_odds * max(self.prior.values()) * self.has_critic
+        least = budget.least_odds * max(self.prior.values()) * (self.rollout == SHORT)
         return {move: odds for move, odds in self.prior.items() if odds >= least}
 
     def race(
@@ -254,7 +268,7 @@ class Search:
             fresh = self.sample(running, samples, budget.rounds)[:, :, self.seat]
             for place, move in enumerate(running):
                 outcomes[move] = np.concatenate([outcomes[move], fresh[:, place]])
-            estimates, hopeful = self._compare(odds, outcomes, running)
+            logits, hopeful = self._compare(odds, outcomes, running)
             count, was_running = len(outcomes[running[0]]), len(running)
             if count >= max(least_samples, _FIRST_SAMPLES):
                 running = hopeful
@@ -264,18 +278,18 @@ class Search:
             affordable = scale * (allowed + start - self.work) / (self.work - before)
             in_time = scale * (deadline - now) / (now - started + 1e-6)
             samples = int(max(0, min(max(count * _GROWTH, _FIRST_SAMPLES), affordable, in_time)))
-        return estimates
+        return self._estimates(logits, outcomes)
 
     def _compare(
         self, odds: dict[int, float], outcomes: dict[int, Numbers], running: list[int]
-    ) -> tuple[list[Estimate], list[int]]:
-        """Each move is measured against the leader on the samples that they share.
+    ) -> tuple[dict[int, float], list[int]]:
+        """Each move's logit in the improved policy, and those that may yet win.
 
-        Also says which may yet win.
+        A move is measured against the leader on the samples that they share.
         """
         worths = {move: self.worth(outcome) for move, outcome in outcomes.items()}
-        spread = self.spread = max(float(worths[move].std()) for move in running) + 1e-9
-        trust = 1 if self.has_critic else _TRUST_UNDER_NEW_RULES
+        spread = self.spread = math.sqrt(max(_variance(worths[move]) for move in running)) + 1e-9
+        trust = 1 if self.rollout == SHORT else _TRUST_UNDER_NEW_RULES
         logs = {move: trust * math.log(max(odds[move], 1e-4)) for move in odds}
         leader = max(running, key=lambda move: worths[move].mean() + _TEMPERATURE * spread * logs[move])
         rows = {}
@@ -297,6 +311,10 @@ class Search:
         logits = {
             move: row[3] if move in running else min(row[3], -slack - 0.5) for move, row in rows.items()
         }
+        return logits, hopeful
+
+    def _estimates(self, logits: dict[int, float], outcomes: dict[int, Numbers]) -> list[Estimate]:
+        worths = {move: self.worth(outcome) for move, outcome in outcomes.items()}
         best = max(logits, key=logits.__getitem__)
         total = sum(math.exp(logit - logits[best]) for logit in logits.values())
         estimates, top = [], outcomes[best]
@@ -311,7 +329,7 @@ class Search:
                     Z_95 * math.hypot(self.error(top[:, CHANCE]), self.error(behind[:, CHANCE])),
                     float(worth_behind.mean()),
                     Z_95 * self.error(worth_behind),
-                    float(behind[:, POINTS].mean()) * abs(self._scale.unit),
+                    float(behind[:, POINTS].mean()) * abs(self.scale.unit),
                 )
             )
-        return estimates, hopeful
+        return estimates
