@@ -1,5 +1,7 @@
 """Hearts, as a game for oddhand."""
 
+from pathlib import Path
+
 from oddhand.kit import (
     CLUBS,
     HEARTS,
@@ -11,6 +13,7 @@ from oddhand.kit import (
     CardSet,
     Hand,
     Moves,
+    Parts,
     PerSeat,
     Seat,
     Trick,
@@ -29,6 +32,8 @@ TWO_OF_CLUBS = card_of(2, CLUBS)
 QUEEN_OF_SPADES = card_of(QUEEN, SPADES)
 PENALTY_CARDS = cards_of_suit(HEARTS) | only(QUEEN_OF_SPADES)
 ALL_POINTS = 26
+# From `oddhand train`, for the strong bots and the coach. Without it they search from the rules alone.
+NETWORK = Path(__file__).with_name("hearts.npz")
 
 
 def points_of(card: Card) -> int:
@@ -56,6 +61,7 @@ class Hearts(CardGame):
     min_players = max_players = 4
     lowest_wins = True
     words = {"field.won": "Tricks won", "phase.playing": "Play a card"}
+    parts = Parts(network=NETWORK if NETWORK.exists() else None)
 
     hands: PerSeat[Hand] = private()
     trick: Trick = public()
