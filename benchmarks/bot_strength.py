@@ -2,7 +2,8 @@
 
     python benchmarks/bot_strength.py angel strong released:strong --rule max_rounds=1 --deals 200
 
-Its share of the wins is printed with a 95% interval over deals. Besides the usual names, a bot may be
+Its share of the wins is printed with a 95% interval over deals, as it fell and with the luck of the cards
+taken out. Besides the usual names, a bot may be
 `network` for `strong` without its search, or `released:LEVEL` for a level of the first release, from git.
 """
 
@@ -19,6 +20,7 @@ from pathlib import Path
 from time import process_time
 from typing import Annotated, Any
 
+import luck
 import typer
 from platformdirs import user_cache_path
 from scipy import stats
@@ -27,6 +29,7 @@ import oddhand
 from oddhand.bots import Bot
 from oddhand.bots.warming import load
 from oddhand.cli import common
+from oddhand.core.rng import derive
 from oddhand.games import Setting
 
 MakeBot = Callable[[int], Bot]
@@ -90,7 +93,7 @@ def move_of(name: str, game: oddhand.Game, seed: int) -> str:
 
 def play_deal(setting: Setting, hero: str | MakeBot, field: str | MakeBot, seed: int) -> dict[str, Any]:
     """The same cards once for each seat of the hero's."""
-    players, wins, thinking = setting.players, [], []
+    players, wins, thinking, lucky = setting.players, [], [], 0.0
     for place in range(players):
         game = oddhand.new(setting.spec.name, players, seed, setting.options.to_dict())
         # A seat's seeds are the same in each game, so the games differ only through the hero's moves.
@@ -101,11 +104,12 @@ def play_deal(setting: Setting, hero: str | MakeBot, field: str | MakeBot, seed:
             move = made[seat].choose(game.view(seat)) if seat in made else move_of(name, game, own_seed)
             if seat == place:
                 thinking.append(process_time() - start)
-            game.play(move)
+            lucky += luck.play(game, move, derive(seed, 1000 * game.move_count + place))[place]
         wins.append((place in game.winners) / len(game.winners))
     return {
         "seed": seed,
         "won": statistics.fmean(wins),
+        "less_luck": statistics.fmean(wins) - lucky / players,
         "mean_seconds": statistics.fmean(thinking),
         "most_seconds": max(thinking),
     }
@@ -119,7 +123,8 @@ def interval(shares: Sequence[float]) -> str:
 def summary(deals: Sequence[dict[str, Any]], players: int) -> str:
     column = {name: [deal[name] for deal in deals] for name in deals[0]}
     return (
-        f"{len(deals) * players} games: won {interval(column['won'])} (even is {100 / players:.1f}%); "
+        f"{len(deals) * players} games: won {interval(column['won'])}, or {interval(column['less_luck'])} "
+        f"without its luck (even is {100 / players:.1f}%); "
         f"CPU a move {1000 * statistics.fmean(column['mean_seconds']):.0f} ms, "
         f"a deal's longest {1000 * statistics.median(column['most_seconds']):.0f} ms"
     )
