@@ -246,13 +246,14 @@ def _run(
         while (done := length.share(run.rounds * rounds.ROUND, seconds)) < 1:
             started = time.monotonic()
             run.advance(done)
+            arrays = run.saved()  # This waits for JAX, whose last steps are still running.
             # The first round mostly compiles.
             seconds += time.monotonic() - started if run.rounds > 1 else 0
             steps = run.rounds * rounds.ROUND
             now = length.share(steps, seconds)
             if progress and int(now * _CURVE_POINTS) > int(done * _CURVE_POINTS):
                 curve = [*curve, _measured(run, steps, seconds)]
-            state = run.saved(), seconds, curve
+            state = arrays, seconds, curve
             if progress:
                 progress(Progress(now, steps, seconds, curve))
             if output and seconds - last_save > _SECONDS_BETWEEN_SAVES:
