@@ -25,19 +25,20 @@ def rows_about(server, *items):
 
 
 def test_past_a_quota_nothing_new_is_stored_until_something_is_deleted(tmp_path, guest):
-    with ForkedServer(tmp_path, person_megabytes=0.011, address_megabytes=1) as server:
+    # Room for the table, its longest game and a new one.
+    with ForkedServer(tmp_path, person_megabytes=0.013, address_megabytes=1) as server:
         player = guest(server).create(game="basketball", players=2, start=True)
-        first, second, third = (upload(player, seed) for seed in range(3))
-        assert "id" in second and third["code"] == "quota" and "0.011 MB" in third["detail"]
+        first, second, third, fourth = (upload(player, seed) for seed in range(4))
+        assert "id" in third and fourth["code"] == "quota" and "0.013 MB" in fourth["detail"]
         assert upload(player, 0, names=["Under", "Other names"])["id"] == first["id"]
         with refused("quota"):
             player.post("api/tables")
         play([player])
         with refused("quota"):
             player.ask("start")
-        assert "id" in upload(guest(server), 2)
+        assert "id" in upload(guest(server), 3)
 
-        for past in (first, second):
+        for past in (first, second, third):
             player.request("DELETE", f"api/records/{past['id']}")
         player.ask("start")
         assert len(player.get("api/records")["records"]) == 1
