@@ -30,6 +30,7 @@ ROUND = _TABLES * _STEPS
 _RATE, _FIRST_ROUNDS = 5e-3, 4
 # The saved weights are an average over about this share of the steps so far, and the magnet over this share.
 _AVERAGED_SHARE, _MAGNET_SHARE = 0.08, 0.03
+_LONGEST_MAGNET_LAG = 300  # In minibatches. A slower magnet leaves a long run too few circles to average.
 # These fade from the first value to the second. Points lead the way while wins are hard to explain.
 _POINTS_SHARE = 0.4, 0.003
 # In units of the stakes. Where only the best move is played, a warmer policy learns it sooner.
@@ -37,7 +38,7 @@ _TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.05), (0.02, 0.001)
 _BARRIER, _PULL = 1.5, 0.25
 # Mixed play circles round an equilibrium, and only its average comes near. So copies of the policy are kept,
 # more of them later on, and in the last part of a run the network learns to play as their mixture does.
-_SNAPSHOTS, _SNAPSHOT_CROWDING, _DISTILLED_SHARE, _DISTILLING_RATE = 48, 3, 0.07, 0.3
+_SNAPSHOTS, _SNAPSHOT_CROWDING, _DISTILLED_SHARE, _DISTILLING_RATE = 144, 3, 0.07, 0.3
 _SNAPSHOT_BYTES = MOST_BYTES // 2
 _PAUSE_WEIGHT = 6
 _HORIZON = 3  # How many more choices follow a move before the critic judges it.
@@ -154,7 +155,8 @@ class Run:
     def _pace(self, progress: float, stage: float) -> gradients.Pace:
         rate = _RATE * min(1, self.rounds / _FIRST_ROUNDS) * (_WARM_RATE if self.plan.start else 1)
         updates = self.rounds * ROUND / _MINIBATCH
-        averaging, following = 1 / (1 + _AVERAGED_SHARE * updates), 1 / (10 + _MAGNET_SHARE * updates)
+        averaging = 1 / (1 + _AVERAGED_SHARE * updates)
+        following = 1 / min(10 + _MAGNET_SHARE * updates, _LONGEST_MAGNET_LAG)
         if not self._needs_mixing:
             return gradients.Pace(
                 rate * (1.01 - progress), averaging, 0.0, _fade(_TEMPERATURE, stage), 0.0, None
