@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddhand import games
-from oddhand.core.encoding import REWARDS, common_features, compact_encoding, earned, mark_legal, observe
+from oddhand.core.derived_encoding import compact_encoding
+from oddhand.core.encoding import REWARDS, common_features, earned, mark_legal, observe
 from oddhand.core.errors import MoveError, RuleError, quote, unknown
 from oddhand.core.notation import read_move
 from oddhand.core.options import plain_key, whole_number

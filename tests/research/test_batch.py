@@ -8,7 +8,7 @@ from oddhand import batch
 from oddhand import games as known_games
 from oddhand.core import bits
 from oddhand.core.cards import NO_CARD
-from oddhand.core.encoding import observe_compactly
+from oddhand.core.derived_encoding import observe_compactly
 from oddhand.jit import unpack
 from oddhand.research import Task
 from tests.support.examples import DECLARED, EXAMPLES

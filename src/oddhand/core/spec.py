@@ -11,7 +11,7 @@ from pydantic import ValidationError, create_model, model_validator
 
 from oddhand.core.cards import Card
 from oddhand.core.codegen import derived_methods
-from oddhand.core.encoding import DerivedEncoding
+from oddhand.core.derived_encoding import DerivedEncoding
 from oddhand.core.errors import CardError, RuleError, quote
 from oddhand.core.history import Recorder
 from oddhand.core.notation import DerivedNotation

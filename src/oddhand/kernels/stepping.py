@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from oddhand.core.encoding import earned, mark_legal, observe, observe_compactly
+from oddhand.core.derived_encoding import observe_compactly
+from oddhand.core.encoding import earned, mark_legal, observe
 from oddhand.core.game import dealer_by_lot
 from oddhand.core.moves import Moves
 from oddhand.core.rng import Rng, derive
