@@ -59,6 +59,32 @@ def test_even_a_hurried_strong_bot_beats_casual_ones(name, least):
     assert won / games > least
 
 
+def casual_odds(name, levels, moves, seed, reads_styles=True):
+    """What seat 0 makes of each seat, at its first turn after so many moves."""
+    game = oddhand.new(name, seed=seed)
+    bots = [oddhand.bot(level, seed, effort=0) for level in levels]
+    while game.move_count < moves or game.to_move != 0:
+        game.play(bots[game.to_move].choose(game.view(game.to_move)))
+    reading = search.Search.from_view(game.view(0), seed, reads_styles)
+    reading.worlds(1)
+    return reading.beliefs.styles.casual_odds
+
+
+@pytest.mark.parametrize(("name", "moves"), [("angel", 28), ("basketball", 36)])
+def test_a_rivals_style_is_read_from_its_moves(name, moves):
+    casual, strong, both = (
+        sum(casual_odds(name, ["strong", *rivals], moves, seed) for seed in range(12)) / 12
+        for rivals in (["casual"] * 3, ["strong"] * 3, ["casual", "strong", "strong"])
+    )
+    assert casual[0] == 0 and min(casual[1:]) > 0.7 and max(strong[1:]) < 0.3
+    assert both[1] > max(both[2:])
+
+
+@pytest.mark.parametrize(("name", "reads_styles"), [("mixture", True), ("angel", False)])
+def test_no_style_is_read_where_play_is_mixed_or_by_the_coach(name, reads_styles):
+    assert not casual_odds(name, ["casual"] * 4, 12, 0, reads_styles).any()
+
+
 @pytest.mark.parametrize("level", oddhand.bots.LEVELS)
 @pytest.mark.parametrize("name", oddhand.games.BUILT_IN)
 def test_a_policy_is_the_odds_that_the_bot_plays_with(name, level):

@@ -85,7 +85,8 @@ class SearchBot(_OwnBot):
     def _odds(self, view: View) -> dict[int, float]:
         from oddhand.bots.search import BUDGETS, Search
 
-        search, budget = Search.from_view(view, derive(self._key, view.move_count)), BUDGETS[self._level]
+        search = Search.from_view(view, derive(self._key, view.move_count), reads_styles=True)
+        budget = BUDGETS[self._level]
         if not self._effort and not search.has_network:
             return QuickBot(CASUAL, 0)._odds(view)
         return search.policy(budget._replace(work=budget.work * self._effort), self._seconds)

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddhand.bots.inputs import Ints, option_of
-from oddhand.bots.network import Model, policy_at
+from oddhand.bots.inputs import Ints
+from oddhand.bots.network import Model
+from oddhand.bots.styles import STYLE_MOVES, Styles, new_styles, odds_of, read_styles
 from oddhand.core.cards import NO_CARD
 from oddhand.core.history import FIRST_TRANSFER, LOOSE, MOVER, SOURCE, TARGET, Memory
 from oddhand.core.rng import Rng
@@ -29,9 +30,6 @@ from oddhand.kernels.sampling import (
     restore_past,
 )
 
-# People leave the policy, so this share of their moves is taken to be random. A mixed policy needs less, as
-# it already leaves every move some odds.
-_STRAY, _MIXED_STRAY = 0.1, 0.005
 # While at least this share of fresh worlds is accepted, they are all that is tried. Else small changes are
 # too.
 _GOOD_ACCEPTANCE = 0.25
@@ -55,23 +53,39 @@ class Beliefs(NamedTuple):
     is_weighted: bool
     # Whether nothing is known of the stock's order, so that a world can be used again with it reshuffled.
     is_stock_unknown: bool
+    styles: Styles
 
 
 def new_beliefs(
-    known: CardGame, memory: Memory, seat: int, moves_read: int, is_present_deal: bool = True
+    known: CardGame,
+    memory: Memory,
+    seat: int,
+    moves_read: int,
+    is_present_deal: bool = True,
+    reads_styles: bool = False,
 ) -> Beliefs:
     chain = new_chain(known, memory, seat, is_present_deal)
     movers = chain.steps[:, MOVER]
-    is_read = np.zeros(len(movers), np.bool_)
-    for rival in range(known.players if moves_read and known.schema.spec.part("sampler") is None else 0):
-        is_read[np.flatnonzero(movers == rival)[-moves_read:]] = rival != seat
+    # A game's own sampler gives no past to read.
+    has_past = known.schema.spec.part("sampler") is None
+    is_read = _latest_moves(movers, seat, moves_read * has_past)
+    is_telling = _latest_moves(movers, seat, STYLE_MOVES * (has_past and reads_styles))
+    styles = new_styles(known.players, seat, is_telling, reads_styles)
     sources, targets = chain.transfers[:, SOURCE], chain.transfers[:, TARGET]
     # The deal's first step puts a card at each of the stock's spots.
     stock_spots = set(targets[chain.steps[0, FIRST_TRANSFER] :][: len(chain.scratch)].tolist())
     was_added_to = not stock_spots.isdisjoint(targets[sources != LOOSE].tolist())
     is_unknown = not was_added_to and not known.stock.peekers and all(card == NO_CARD for card in known.stock)
     digests, logs = np.full((2, len(movers)), -1, np.int64), np.zeros((2, len(movers)))
-    return Beliefs(chain, is_read, digests, logs, np.zeros(3), bool(is_read.any()), is_unknown)
+    return Beliefs(chain, is_read, digests, logs, np.zeros(3), bool(is_read.any()), is_unknown, styles)
+
+
+def _latest_moves(movers: Ints, seat: int, count: int) -> Any:
+    """By step: whether it is among a rival's latest moves."""
+    is_latest = np.zeros(len(movers), np.bool_)
+    for rival in range(movers.max(initial=-1) + 1 if count else 0):
+        is_latest[np.flatnonzero(movers == rival)[-count:]] = rival != seat
+    return is_latest
 
 
 def is_slow_to_mix(counts: NDArray[np.float64]) -> bool:
@@ -82,6 +96,8 @@ def is_slow_to_mix(counts: NDArray[np.float64]) -> bool:
 def next_belief(beliefs: Beliefs, model: Model, rng: Rng) -> bool:
     """Put the next world in `chain.states[WORLD]`. False if none could be found."""
     chain, counts = beliefs.chain, beliefs.counts
+    if not counts[WORK]:
+        counts[WORK] += read_styles(beliefs.styles, chain, model, rng)
     if not beliefs.is_weighted:
         counts[WORK] += _STEP_COST * len(chain.steps)
         return next_world(chain, rng)
@@ -93,7 +109,7 @@ def next_belief(beliefs: Beliefs, model: Model, rng: Rng) -> bool:
                 return False
             if change == 0 or change_past(chain, False, rng):
                 least_gain = math.log(1 - rng.fraction()) if counts[_TRIED] else -math.inf
-                is_taken = _gains(beliefs, model, least_gain)
+                is_taken = _gains(beliefs, model, least_gain, rng)
                 _settle(beliefs, is_taken)
                 counts[_TRIED] += change == 0
                 counts[_TAKEN] += change == 0 and is_taken
@@ -113,7 +129,7 @@ def _settle(beliefs: Beliefs, is_taken: bool) -> None:
         beliefs.logs[_ACCEPTED, step] = beliefs.logs[_PROPOSED, step]
 
 
-def _gains(beliefs: Beliefs, model: Model, least: float) -> bool:
+def _gains(beliefs: Beliefs, model: Model, least: float, rng: Rng) -> bool:
     """Whether the log odds of the rivals' moves gain that much, from the accepted past to the latest one."""
     chain, digests, logs = beliefs.chain, beliefs.digests, beliefs.logs
     # Each move can only lower the odds, so a poor past is given up early.
@@ -131,7 +147,8 @@ def _gains(beliefs: Beliefs, model: Model, least: float) -> bool:
             digests[_PROPOSED, step] = state._digest(state.to_move) ^ move
             logs[_PROPOSED, step] = logs[_ACCEPTED, step]
             if digests[_PROPOSED, step] != digests[_ACCEPTED, step]:
-                logs[_PROPOSED, step] = math.log(_odds_of(state, model, move))
+                casual_share = beliefs.styles.casual_odds[state.to_move]
+                logs[_PROPOSED, step] = math.log(odds_of(state, model, move, casual_share, rng))
                 beliefs.counts[WORK] += 1
             to_spare += logs[_PROPOSED, step]
             if to_spare < 0:
@@ -139,13 +156,3 @@ def _gains(beliefs: Beliefs, model: Model, least: float) -> bool:
         if move >= 0:
             state.apply(move)
     return True
-
-
-def _odds_of(state: CardGame, model: Model, move: int) -> float:
-    count = policy_at(state, model)
-    option = option_of(state, model.encoder, count, move)
-    stray = _MIXED_STRAY if model.needs_mixing else _STRAY
-    # A stray move is rarely one that the bots think pointless.
-    if option < 0:
-        return _STRAY * stray / count
-    return (1 - stray) * float(model.probabilities[option]) + stray / count

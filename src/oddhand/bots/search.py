@@ -57,11 +57,13 @@ class Budget(NamedTuple):
     work: float  # In runs of the network, so that a seed repeats on any machine.
     rounds: int  # How many turns each rival gets before the critic takes over.
     least_odds: float  # Options with less than this share of the favourite's odds are not searched.
+    # Where only the best move is played, the share of `_TEMPERATURE` that holds the search to the policy.
+    caution: float = 1
 
 
 BUDGETS = {
     "strong": Budget(18_000, 4, 0.0001),
-    "expert": Budget(150_000, 6, 0.00001),
+    "expert": Budget(150_000, 6, 0.00001, 0.25),
     "hint": Budget(50_000, 4, 0),
     "review": Budget(800, 2, 0),
 }
@@ -101,7 +103,13 @@ class Search:
     """For the seat on turn, from what it knows. Nothing is compiled until a rollout is needed."""
 
     def __init__(
-        self, setting: Setting, known: CardGame, memory: Memory, key: int, sees_all: bool = False
+        self,
+        setting: Setting,
+        known: CardGame,
+        memory: Memory,
+        key: int,
+        sees_all: bool = False,
+        reads_styles: bool = False,
     ) -> None:
         self.known, self.seat = known, known.to_move
         self._setting, self._memory, self._key, self._sees_all = setting, memory, key, sees_all
@@ -110,15 +118,18 @@ class Search:
         self.has_network = network is not None
         self._reward = network.about.reward if network else "win"
         self.rollout = _rollout_for(setting.spec, json.dumps(setting.options.to_dict()))
+        # Where play is mixed, a rival could feign a style, and then exploit the answer to it.
+        can_read = self.rollout == SHORT and setting.spec.part("casual") and not self.model.needs_mixing
+        self._reads_styles = reads_styles and bool(can_read)
         self._rngs, self._samples = generators(0), 0
         self._usual_points: Any = None  # By seat, in the first sample. Points are counted from these.
         self.spread = 0.0  # Of the outcomes in the latest race.
 
     @staticmethod
-    def from_view(view: View, key: int) -> "Search":
-        return Search(
-            Setting(view.spec, view.players, view.options), view.known, view.memories_from(-1)[0], key
-        )
+    def from_view(view: View, key: int, reads_styles: bool = False) -> "Search":
+        """Unless it `reads_styles`, every rival is taken to play like the network."""
+        setting = Setting(view.spec, view.players, view.options)
+        return Search(setting, view.known, view.memories_from(-1)[0], key, reads_styles=reads_styles)
 
     @staticmethod
     def from_above(game: Game, key: int) -> "Search":
@@ -157,7 +168,7 @@ class Search:
             self.rollout != QUICK and not self._sees_all
         )
         seat = SPECTATOR if self._sees_all else self.seat
-        return new_beliefs(self.known, self._memory, seat, moves_read, is_present_deal=not self._sees_all)
+        return new_beliefs(self.known, self._memory, seat, moves_read, not self._sees_all, self._reads_styles)
 
     @property
     def work(self) -> float:
@@ -268,7 +279,7 @@ class Search:
             fresh = self.sample(running, samples, budget.rounds)[:, :, self.seat]
             for place, move in enumerate(running):
                 outcomes[move] = np.concatenate([outcomes[move], fresh[:, place]])
-            logits, hopeful = self._compare(odds, outcomes, running)
+            logits, hopeful = self._compare(odds, outcomes, running, budget.caution)
             count, was_running = len(outcomes[running[0]]), len(running)
             if count >= max(least_samples, _FIRST_SAMPLES):
                 running = hopeful
@@ -281,7 +292,7 @@ class Search:
         return self._estimates(logits, outcomes)
 
     def _compare(
-        self, odds: dict[int, float], outcomes: dict[int, Numbers], running: list[int]
+        self, odds: dict[int, float], outcomes: dict[int, Numbers], running: list[int], caution: float
     ) -> tuple[dict[int, float], list[int]]:
         """Each move's logit in the improved policy, and those that may yet win.
 
@@ -291,13 +302,14 @@ class Search:
         spread = self.spread = math.sqrt(max(_variance(worths[move]) for move in running)) + 1e-9
         trust = 1 if self.rollout == SHORT else _TRUST_UNDER_NEW_RULES
         logs = {move: trust * math.log(max(odds[move], 1e-4)) for move in odds}
-        leader = max(running, key=lambda move: worths[move].mean() + _TEMPERATURE * spread * logs[move])
+        coolest = _TEMPERATURE * spread * (1 if self.model.needs_mixing else caution)
+        leader = max(running, key=lambda move: worths[move].mean() + coolest * logs[move])
         rows = {}
         for move, worth in worths.items():
             behind = worths[leader][: len(worth)] - worth
             # Moves that have not yet differed may still do so rarely: allow for one sample in which they do.
             error = math.hypot(self.error(behind), spread / len(worth)) * (move != leader)
-            temperature = _TEMPERATURE * spread + _NOISE_TEMPERATURE * error**2 / spread
+            temperature = coolest + _NOISE_TEMPERATURE * error**2 / spread
             gap = float(behind.mean())
             rows[move] = gap, error, temperature, logs[move] - logs[leader] - gap / temperature
         # Where play is mixed, a move matters until it is too rare to be played.
