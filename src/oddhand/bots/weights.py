@@ -36,6 +36,7 @@ class About(pydantic.BaseModel, frozen=True):
     reward: str
     shape: Shape
     steps: int
+    is_best_response: bool = False  # Its rivals stay as they are, so it always makes its best move.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Network:
                 f"{spec.name} has "
                 "with these rules. Train one with `oddhand train`."
             )
-        return model
+        return model._replace(needs_mixing=False) if about.is_best_response else model
 
     def untrained_rules(self, setting: Setting) -> dict[str, Any]:
         """The setting's rules that lie outside all that the network was trained with."""

@@ -47,6 +47,9 @@ def train(
     steps: Steps = None,
     seed: Seed = 0,
     sparring: Annotated[float, typer.Option(help="The share of games to play against casual bots.")] = 0,
+    distil: Annotated[
+        bool, typer.Option(help="Where play is mixed, end by learning the run's average play.")
+    ] = True,
     start: Annotated[
         str | None, typer.Option(metavar="BOT", help="Go on from a trained file, or from `strong`.")
     ] = None,
@@ -69,6 +72,7 @@ def train(
             seed=seed,
             vary={key: _values(text) for key, text in map(common.split_rule, vary or ())},
             sparring=sparring,
+            distil=distil,
             start=start,
             output=output,
             progress=progress,

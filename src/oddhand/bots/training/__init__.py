@@ -86,6 +86,7 @@ def train(
     seed: int = 0,
     vary: Mapping[str, Sequence[Any]] | None = None,
     sparring: float = 0,
+    distil: bool = True,
     start: object = None,
     output: Path | str | None = None,
     progress: Callable[[Progress], object] | None = None,
@@ -113,6 +114,7 @@ def train(
         seed,
         sparring,
         network,
+        distils=distil,
     )
     return _run(plan, length, Path(output) if output else None, progress).network
 
@@ -246,14 +248,13 @@ def _run(
         while (done := length.share(run.rounds * rounds.ROUND, seconds)) < 1:
             started = time.monotonic()
             run.advance(done)
-            arrays = run.saved()  # This waits for JAX, whose last steps are still running.
             # The first round mostly compiles.
             seconds += time.monotonic() - started if run.rounds > 1 else 0
             steps = run.rounds * rounds.ROUND
             now = length.share(steps, seconds)
             if progress and int(now * _CURVE_POINTS) > int(done * _CURVE_POINTS):
                 curve = [*curve, _measured(run, steps, seconds)]
-            state = arrays, seconds, curve
+            state = run.saved(), seconds, curve
             if progress:
                 progress(Progress(now, steps, seconds, curve))
             if output and seconds - last_save > _SECONDS_BETWEEN_SAVES:
@@ -288,7 +289,7 @@ class _Checkpoint:
         start = plan.start and hashlib.sha256(plan.start.weights.tobytes()).hexdigest()
         setting = plan.setting.spec.name, plan.setting.options.to_dict(), plan.players, plan.varied
         self._plan = json.dumps(
-            [setting, plan.reward, plan.seed, plan.sparring, start, asdict(length), rival]
+            [setting, plan.reward, plan.seed, plan.sparring, plan.distils, start, asdict(length), rival]
         )
 
     def resume(self, run: "Run") -> tuple[float, list[Point]]:

@@ -15,7 +15,8 @@ import optax
 from oddhand.bots.inputs import Floats, Shape
 from oddhand.bots.network import CHANCE, HEADS, HIDDEN, POINTS, POOLING, SLOPE, TOKEN, Layers, sizes_of
 
-_CHANCE_WEIGHT, _POINTS_WEIGHT = 10.0, 3.0
+_CHANCE_WEIGHT, _POINTS_WEIGHT = 3.0, 1.0
+_MAGNET_LAG = 30  # In steps.
 _HARDEST_PUSH = 6  # Of the barrier.
 # For `_log_stakes`: its step size, its range, and the most that one gap may count for.
 _STAKES_RATE, _MOST_LOG_STAKES, _MOST_SURPRISE = 0.1, 1.7, 50
@@ -49,7 +50,6 @@ _OPTIMISER = optax.partition(
 class Pace(NamedTuple):
     rate: float
     averaging: float  # How far the average moves towards the weights.
-    following: float  # How far the magnet does.
     temperature: float  # The entropy bonus.
     barrier: float  # Keeps rare moves in play, so that they soon come back when they are needed.
     pull: float | None  # Towards the magnet. Without it, bluffing and calling chase each other in circles.
@@ -71,7 +71,7 @@ class Minibatch(NamedTuple):
 class Learner(NamedTuple):
     weights: Any
     average: Any  # Of the weights over the latest steps. This is what is saved, for it is far steadier.
-    magnet: Any
+    magnet: Any  # A much shorter average.
     optimiser: Any
     stakes: Any  # The weights of `_log_stakes`.
     # By layer, its inputs' means and the factors that bring their spread to about one. Steps are taken as if
@@ -275,7 +275,7 @@ def _descend(learner: Learner, shape: Shape, gradient: Any, of_stakes: Any, pace
     return Learner(
         weights,
         optax.incremental_update(weights, learner.average, pace.averaging),
-        optax.incremental_update(weights, learner.magnet, pace.following),
+        optax.incremental_update(weights, learner.magnet, 1 / _MAGNET_LAG),
         optimiser,
         learner.stakes - _STAKES_RATE * of_stakes,
         learner.scaling,

@@ -23,20 +23,22 @@ from oddhand.jit import compiled, generators, pack
 from oddhand.kernels.playout import CASUAL
 
 # A minibatch is made from this many steps: it has up to this many pairs, and this many seats for the critic.
-_MINIBATCH, _PAIRS, _CRITIC_ROWS = 1024, 640, 1024
+_MINIBATCH, _PAIRS, _CRITIC_ROWS = 1024, 640, 512
 # A round plays at this many tables, and this many steps at each.
 _TABLES, _STEPS = 4, 4096
 ROUND = _TABLES * _STEPS
 _RATE, _FIRST_ROUNDS = 5e-3, 4
-# The saved weights are an average over about this share of the steps so far, and the magnet over this share.
-_AVERAGED_SHARE, _MAGNET_SHARE = 0.08, 0.03
-_LONGEST_MAGNET_LAG = 300  # In minibatches. A slower magnet leaves a long run too few circles to average.
+# The saved weights are an average over about this share of the steps so far.
+_AVERAGED_SHARE = 0.12
 # These fade from the first value to the second. Points lead the way while wins are hard to explain.
 _POINTS_SHARE = 0.4, 0.003
 # In units of the stakes. Where only the best move is played, a warmer policy learns it sooner.
-_TEMPERATURE, _MIXED_TEMPERATURE = (0.15, 0.05), (0.02, 0.001)
-_BARRIER, _PULL = 1.5, 0.25
-# Mixed play circles round an equilibrium, and only its average comes near. So copies of the policy are kept,
+_TEMPERATURE = 0.15, 0.05
+# Where play is mixed, the temperature starts here and falls as a power of the steps taken. Heat damps the
+# circles that mixed play runs in, so only a long run can afford to be cold.
+_MIXED_TEMPERATURE, _COOLING_STEPS, _COOLING_POWER = 0.02, 100_000, 0.42
+_BARRIER, _PULL = 1.5, 1.5
+# Slow circles remain, and only their average comes near an equilibrium. So copies of the policy are kept,
 # more of them later on, and in the last part of a run the network learns to play as their mixture does.
 _SNAPSHOTS, _SNAPSHOT_CROWDING, _DISTILLED_SHARE, _DISTILLING_RATE = 144, 3, 0.07, 0.3
 _SNAPSHOT_BYTES = MOST_BYTES // 2
@@ -64,6 +66,7 @@ class Plan:
     rivals: int = SELF
     frozen: Network | None = None
     python_rival: Any = None
+    distils: bool = False
 
 
 @dataclass
@@ -92,6 +95,12 @@ class Run:
         self.learner = jax.device_put(
             gradients.start(self.shape, inputs, rows, plan.start.weights if plan.start else None, rng)
         )
+        # A table is played with the weights from before the last one's steps, while JAX takes those.
+        self._playing = self.learner.weights
+
+    @property
+    def _steps(self) -> int:
+        return self.rounds * ROUND + (self.plan.start.about.steps if self.plan.start else 0)
 
     @property
     def network(self) -> Network:
@@ -103,7 +112,8 @@ class Run:
             varied={key: list(values) for key, values in self._inputs_vary.items()},
             reward=plan.reward,
             shape=self.shape,
-            steps=self.rounds * ROUND + (plan.start.about.steps if plan.start else 0),
+            steps=self._steps,
+            is_best_response=plan.rivals != SELF,
         )
         return Network(about, aligned(self.learner.average))
 
@@ -111,36 +121,37 @@ class Run:
         """One round. The step size, the temperature and the share of points fade as `progress` nears 1."""
         self.rounds += 1
         rng = np.random.default_rng([self._key, self.rounds])
-        if not self._needs_mixing or self.plan.rivals != SELF:
+        if not (self._needs_mixing and self.plan.distils):
             self._learn(progress, rng)
         elif (learnt := progress / (1 - _DISTILLED_SHARE)) < 1:
             self._learn(learnt, rng)
             most = min(_SNAPSHOTS, _SNAPSHOT_BYTES // (2 * len(self._weights)))
             if len(self._snapshots) < int(most * learnt**_SNAPSHOT_CROWDING):
-                self._snapshots = np.vstack([self._snapshots, np.asarray(self.learner.weights, np.float16)])
+                self._snapshots = np.vstack([self._snapshots, np.asarray(self._playing, np.float16)])
         else:
             self._distil(1 - (1 - progress) / _DISTILLED_SHARE, rng)
 
     def _learn(self, progress: float, rng: np.random.Generator) -> None:
         # A network that is already trained goes on from part of the way along.
         stage = _WARM_START + (1 - _WARM_START) * progress if self.plan.start else progress
-        pace = self._pace(progress, stage)
+        pace, points_share = self._pace(progress, stage), _fade(_POINTS_SHARE, stage)
         for _ in range(_TABLES):
-            for batch in self._batches_of(self.learner.weights, _fade(_POINTS_SHARE, stage), rng):
-                self.learner = gradients.improve(
-                    self.learner, self.shape, batch._replace(odds=0 * batch.odds), pace
-                )
+            weights, self._playing = self._playing, self.learner.weights
+            for batch in self._batches_of(weights, points_share, rng):
+                self._improve(batch._replace(odds=0 * batch.odds), pace)
 
     def _distil(self, progress: float, rng: np.random.Generator) -> None:
-        averaging = self._pace(1, 1).averaging / _DISTILLED_SHARE
-        pace = gradients.Pace(
-            _RATE * _DISTILLING_RATE * (1 - progress), min(averaging, 1.0), 0.0, 0.0, 0.0, 0.0
-        )
+        averaging = min(self._pace(1, 1).averaging / _DISTILLED_SHARE, 1.0)
+        pace = gradients.Pace(_RATE * _DISTILLING_RATE * (1 - progress), averaging, 0.0, 0.0, 0.0)
         for _ in range(_TABLES if len(self._snapshots) else 0):
-            for batch in self._batches_of(rng.choice(self._snapshots), 0, rng):
-                self.learner = gradients.improve(
-                    self.learner, self.shape, batch._replace(gaps=0 * batch.gaps), pace
-                )
+            batches = self._batches_of(rng.choice(self._snapshots), 0, rng)
+            # Else the games would run ever further ahead of JAX.
+            jax.block_until_ready(self.learner.weights)
+            for batch in batches:
+                self._improve(batch._replace(gaps=0 * batch.gaps), pace)
+
+    def _improve(self, batch: gradients.Minibatch, pace: gradients.Pace) -> None:
+        self.learner = gradients.improve(self.learner, self.shape, batch, pace)
 
     def _batches_of(
         self, weights: Any, points_share: float, rng: np.random.Generator
@@ -154,19 +165,13 @@ class Run:
 
     def _pace(self, progress: float, stage: float) -> gradients.Pace:
         rate = _RATE * min(1, self.rounds / _FIRST_ROUNDS) * (_WARM_RATE if self.plan.start else 1)
-        updates = self.rounds * ROUND / _MINIBATCH
-        averaging = 1 / (1 + _AVERAGED_SHARE * updates)
-        following = 1 / min(10 + _MAGNET_SHARE * updates, _LONGEST_MAGNET_LAG)
+        averaging = 1 / (1 + _AVERAGED_SHARE * self.rounds * ROUND / _MINIBATCH)
         if not self._needs_mixing:
-            return gradients.Pace(
-                rate * (1.01 - progress), averaging, 0.0, _fade(_TEMPERATURE, stage), 0.0, None
-            )
-        temperature = _fade(_MIXED_TEMPERATURE, stage)
+            return gradients.Pace(rate * (1.01 - progress), averaging, _fade(_TEMPERATURE, stage), 0.0, None)
+        temperature = _MIXED_TEMPERATURE / (1 + self._steps / _COOLING_STEPS) ** _COOLING_POWER
         # A best response has no circles to run in.
         pull = _PULL if self.plan.rivals == SELF else None
-        return gradients.Pace(
-            rate * (1.05 - progress), averaging, following, temperature, _BARRIER * temperature, pull
-        )
+        return gradients.Pace(rate * (1.05 - progress), averaging, temperature, _BARRIER * temperature, pull)
 
     def test(self, moves: int, deals: int, key: int) -> Floats:
         """By deal, the network's share of the wins and its gain.
@@ -178,23 +183,21 @@ class Run:
             return play_bots(
                 table.setting, self.network, plan.python_rival, min(deals, 2 + moves // _SLOW_DEAL), key
             )
-        self._weights[:] = self.learner.average
+        hero = self.network.model(table.setting)
         results, rivals = np.zeros((deals, 2), np.float32), CASUAL if plan.rivals == SELF else plan.rivals
         play, states = (
             compiled(selfplay.play_matches, table.setting.spec.state),
             pack(table.setting.start(), 2),
         )
-        return results[
-            : play(states, (table.model, table.frozen), rivals, key, generators(0, 0), results, moves)
-        ]
+        return results[: play(states, (hero, table.frozen), rivals, key, generators(0, 0), results, moves)]
 
     def saved(self) -> dict[str, Any]:
         """All that `restore` needs to go on exactly as this run would."""
-        arrays = [np.array(self.rounds), self._snapshots, *jax.tree.leaves(self.learner)]
-        return {str(index): np.asarray(array) for index, array in enumerate(arrays)}
+        arrays = [np.array(self.rounds), self._snapshots, self._playing, *jax.tree.leaves(self.learner)]
+        return {str(index): array for index, array in enumerate(arrays)}
 
     def restore(self, saved: dict[str, Any]) -> None:
-        rounds, self._snapshots, *leaves = (saved[str(index)] for index in range(len(saved)))
+        rounds, self._snapshots, self._playing, *leaves = (saved[str(index)] for index in range(len(saved)))
         self.rounds = int(rounds)
         self.learner = jax.device_put(jax.tree.unflatten(jax.tree.structure(self.learner), leaves))
 
