@@ -70,10 +70,9 @@ def casual_odds(name, levels, moves, seed, reads_styles=True):
     return reading.beliefs.styles.casual_odds
 
 
-@pytest.mark.parametrize(("name", "moves"), [("angel", 28), ("basketball", 36)])
-def test_a_rivals_style_is_read_from_its_moves(name, moves):
+def test_a_rivals_style_is_read_from_its_moves():
     casual, strong, both = (
-        sum(casual_odds(name, ["strong", *rivals], moves, seed) for seed in range(12)) / 12
+        sum(casual_odds("angel", ["strong", *rivals], 28, seed) for seed in range(12)) / 12
         for rivals in (["casual"] * 3, ["strong"] * 3, ["casual", "strong", "strong"])
     )
     assert casual[0] == 0 and min(casual[1:]) > 0.7 and max(strong[1:]) < 0.3

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,6 +24,7 @@ from oddhand.bots.training import gradients, selfplay
 from oddhand.bots.training.rounds import ROUND, Plan, Run
 
 STEPS = 6 * ROUND
+PENNIES = str(Path(__file__).parents[1] / "support" / "pennies.py")
 
 
 class Lowest:
@@ -70,12 +72,24 @@ def test_a_run_ends_by_playing_as_its_snapshots_did_on_average(trained):
     good, contrary, undecided = (weights.load(trained) for _ in range(3))
     for each, factor in ((contrary, -1), (undecided, 0.05)):
         gradients.split(each.weights, each.about.shape).logit[1][:] *= factor
-    run = Run(Plan(games.choose(DUEL), [2], start=undecided))
+    run = Run(Plan(games.choose(DUEL), [2], start=undecided, distils=True))
     run.restore(run.saved() | {"1": np.array([good.weights, *[contrary.weights] * 3], np.float16)})
     for progress in np.linspace(0.94, 0.999, 10):
         run.advance(progress)
     view = oddhand.replay(DEAL).view(0)
     assert oddhand.bots.make(run.network, 0).policy(view)["show 2C"] == pytest.approx(0.25, abs=0.13)
+
+
+def test_mixed_play_settles_near_its_equilibrium_and_a_best_response_does_not_mix(tmp_path):
+    mixed, answer = tmp_path / "mixed.npz", tmp_path / "answer.npz"
+    training.train(PENNIES, steps=5 * STEPS, reward="score", output=mixed)
+    training.exploit(PENNIES, mixed, steps=1, reward="score", games=100, output=answer)
+    game = oddhand.new(PENNIES, seed=1)
+    while not game.is_over:
+        view = game.view(game.to_move)
+        assert oddhand.bot(mixed).policy(view)["pick 1"] == pytest.approx(1 / 3, abs=0.06)
+        assert len(oddhand.bot(answer).policy(view)) == 1
+        game.play("pick 0")
 
 
 def test_a_best_response_beats_random_play_and_not_perfect_play(trained):

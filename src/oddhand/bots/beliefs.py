@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from oddhand.bots.inputs import Ints
 from oddhand.bots.network import Model
-from oddhand.bots.styles import STYLE_MOVES, Styles, new_styles, odds_of, read_styles
+from oddhand.bots.styles import Styles, new_styles, odds_of, read_styles
 from oddhand.core.cards import NO_CARD
 from oddhand.core.history import FIRST_TRANSFER, LOOSE, MOVER, SOURCE, TARGET, Memory
 from oddhand.core.rng import Rng
@@ -62,15 +62,15 @@ def new_beliefs(
     seat: int,
     moves_read: int,
     is_present_deal: bool = True,
-    reads_styles: bool = False,
+    style_moves: int = 0,
 ) -> Beliefs:
     chain = new_chain(known, memory, seat, is_present_deal)
     movers = chain.steps[:, MOVER]
     # A game's own sampler gives no past to read.
     has_past = known.schema.spec.part("sampler") is None
     is_read = _latest_moves(movers, seat, moves_read * has_past)
-    is_telling = _latest_moves(movers, seat, STYLE_MOVES * (has_past and reads_styles))
-    styles = new_styles(known.players, seat, is_telling, reads_styles)
+    is_telling = _latest_moves(movers, seat, style_moves * has_past)
+    styles = new_styles(known.players, seat, is_telling, style_moves > 0)
     sources, targets = chain.transfers[:, SOURCE], chain.transfers[:, TARGET]
     # The deal's first step puts a card at each of the stock's spots.
     stock_spots = set(targets[chain.steps[0, FIRST_TRANSFER] :][: len(chain.scratch)].tolist())

@@ -118,9 +118,7 @@ class Search:
         self.has_network = network is not None
         self._reward = network.about.reward if network else "win"
         self.rollout = _rollout_for(setting.spec, json.dumps(setting.options.to_dict()))
-        # Where play is mixed, a rival could feign a style, and then exploit the answer to it.
-        can_read = self.rollout == SHORT and setting.spec.part("casual") and not self.model.needs_mixing
-        self._reads_styles = reads_styles and bool(can_read)
+        self._style_moves = structure_of(setting.spec).style_moves * (reads_styles and self.rollout == SHORT)
         self._rngs, self._samples = generators(0), 0
         self._usual_points: Any = None  # By seat, in the first sample. Points are counted from these.
         self.spread = 0.0  # Of the outcomes in the latest race.
@@ -168,7 +166,7 @@ class Search:
             self.rollout != QUICK and not self._sees_all
         )
         seat = SPECTATOR if self._sees_all else self.seat
-        return new_beliefs(self.known, self._memory, seat, moves_read, not self._sees_all, self._reads_styles)
+        return new_beliefs(self.known, self._memory, seat, moves_read, not self._sees_all, self._style_moves)
 
     @property
     def work(self) -> float:

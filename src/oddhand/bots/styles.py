@@ -18,8 +18,7 @@ from oddhand.core.state import CardGame
 from oddhand.kernels.playout import CASUAL, quick_move
 from oddhand.kernels.sampling import START, TRIAL, Chain, move_in_past, next_past
 
-# A style is read from this many of each rival's moves, in this many pasts.
-STYLE_MOVES, _PASTS = 8, 32
+_PASTS = 32
 # The odds of a casual rival before any move is seen, and what the other rivals' moves count for: the players
 # at one table tend to be alike.
 _PRIOR, _LIKENESS = 0.5, 0.5

@@ -76,6 +76,7 @@ STRUCTURE = Structure(
     ranks=(JACK, *range(1, 11), QUEEN),
     moves_read=1,
     needs_mixing=False,
+    style_moves=8,
 )
 
 
