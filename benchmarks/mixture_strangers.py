@@ -1,6 +1,6 @@
 """One Mixture bot against players that it never met in training, and against casual under house rules.
 
-python -m benchmarks.mixture_strangers strong
+python benchmarks/mixture_strangers.py strong
 """
 
 import argparse
@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import NormalDist
 
+from bot_strength import interval, level, play_deal
+
 import oddhand
-from benchmarks.bot_strength import interval, level, play_deal
 from oddhand.games import settle
 
 _FINAL_SUM = NormalDist(28, 4)

@@ -35,7 +35,8 @@ def roll_out(
         sample_key = rng.position = derive(key, sample)
         if not next_belief(beliefs, model, rng):
             return False
-        casuals, after_guess = draw_casuals(beliefs.styles, rng), rng.position
+        after_guess = rng.position
+        casuals = draw_casuals(beliefs.styles, rng)
         for index in range(len(moves)):
             states[TRIAL] = states[WORLD]
             rng.position = after_guess

@@ -18,7 +18,7 @@ from oddhand.core.state import CardGame
 from oddhand.kernels.playout import CASUAL, quick_move
 from oddhand.kernels.sampling import START, TRIAL, Chain, move_in_past, next_past
 
-_PASTS = 32
+_PASTS = 32  # That a style is read in.
 # The odds of a casual rival before any move is seen, and what the other rivals' moves count for: the players
 # at one table tend to be alike.
 _PRIOR, _LIKENESS = 0.5, 0.5
