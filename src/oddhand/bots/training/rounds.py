@@ -37,7 +37,8 @@ _TEMPERATURE = 0.15, 0.05
 # Where play is mixed, the temperature starts here and falls as a power of the steps taken. Heat damps the
 # circles that mixed play runs in, so only a long run can afford to be cold.
 _MIXED_TEMPERATURE, _COOLING_STEPS, _COOLING_POWER = 0.02, 100_000, 0.42
-_BARRIER, _PULL = 1.5, 1.5
+# The pull grows over the first steps, when it would only hold back the learning of plain lessons.
+_BARRIER, _PULL, _FULL_PULL_STEPS = 1.5, 1.5, 500_000
 # Slow circles remain, and only their average comes near an equilibrium. So copies of the policy are kept,
 # more of them later on, and in the last part of a run the network learns to play as their mixture does.
 _SNAPSHOTS, _SNAPSHOT_CROWDING, _DISTILLED_SHARE, _DISTILLING_RATE = 144, 3, 0.07, 0.3
@@ -170,7 +171,7 @@ class Run:
             return gradients.Pace(rate * (1.01 - progress), averaging, _fade(_TEMPERATURE, stage), 0.0, None)
         temperature = _MIXED_TEMPERATURE / (1 + self._steps / _COOLING_STEPS) ** _COOLING_POWER
         # A best response has no circles to run in.
-        pull = _PULL if self.plan.rivals == SELF else None
+        pull = _PULL * min(1, self._steps / _FULL_PULL_STEPS) if self.plan.rivals == SELF else None
         return gradients.Pace(rate * (1.05 - progress), averaging, temperature, _BARRIER * temperature, pull)
 
     def test(self, moves: int, deals: int, key: int) -> Floats:
