@@ -13,7 +13,7 @@ import numpy as np
 import optax
 
 from oddhand.bots.inputs import Floats, Shape
-from oddhand.bots.network import CHANCE, HEADS, HIDDEN, POINTS, POOLING, SLOPE, TOKEN, Layers, sizes_of
+from oddhand.bots.network import CHANCE, HEADS, HIDDEN, POINTS, POOLING, SLOPE, Layers, sizes_of
 
 _CHANCE_WEIGHT, _POINTS_WEIGHT = 3.0, 1.0
 _MAGNET_LAG = 30  # In steps.
@@ -194,34 +194,6 @@ def _for_raw_inputs(standard: Any, scaling: Layers, shape: Shape) -> Any:
     return _joined(layers.values())
 
 
-@jax.custom_vjp  # type: ignore[untyped-decorator]
-def _product(inputs: Any, matrix: Any) -> Any:
-    return inputs @ matrix
-
-
-def _product_gradients(operands: Any, gradient: Any) -> tuple[Any, Any]:
-    """A quarter quicker than JAX's own on a CPU: in half precision, and with the inputs transposed first."""
-    inputs, matrix, gradient = (array.astype(jnp.bfloat16) for array in (*operands, gradient))
-    transposed = jax.lax.optimization_barrier(inputs.T.ravel()).reshape(inputs.shape[::-1])
-    dot = partial(jnp.dot, preferred_element_type=jnp.float32)
-    return dot(gradient, matrix.T), dot(transposed, gradient)
-
-
-_product.defvjp(lambda inputs, matrix: (inputs @ matrix, (inputs, matrix)), _product_gradients)
-
-
-class _Matrix:
-    """Makes the network's `@` use `_product`."""
-
-    def __init__(self, matrix: Any) -> None:
-        self.matrix = matrix
-
-    def __rmatmul__(self, inputs: Any) -> Any:
-        if not inputs.size or self.matrix.shape[1] < TOKEN:
-            return (inputs[..., None, :] * self.matrix.T).sum(-1)
-        return _product(inputs.reshape(-1, inputs.shape[-1]), self.matrix).reshape(*inputs.shape[:-1], -1)
-
-
 def _lead(layers: Layers, hidden: Any, batch: Minibatch) -> Any:
     """Of the first option's logit over the second's."""
     logits = logits_of(layers, hidden, batch.kinds, batch.rows)
@@ -235,10 +207,7 @@ def _log_stakes(weights: Any, hidden: Any, kinds: Any) -> Any:
 
 
 def _loss(trained: tuple[Layers, Any], magnet: Layers, shape: Shape, batch: Minibatch, pace: Pace) -> Any:
-    layers, fixed = (
-        Layers(*((biases, _Matrix(matrix)) for biases, matrix in trained[0])),
-        jax.lax.stop_gradient,
-    )
+    layers, fixed = trained[0], jax.lax.stop_gradient
     hidden = trunk(layers, shape, batch.inputs)
     lead, log_stakes = _lead(layers, hidden, batch), _log_stakes(trained[1], fixed(hidden), batch.kinds)
     gaps = batch.gaps * jnp.exp(-fixed(log_stakes).clip(-_MOST_LOG_STAKES, _MOST_LOG_STAKES))
