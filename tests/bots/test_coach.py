@@ -9,7 +9,7 @@ from itertools import islice
 import pytest
 
 import oddhand
-from oddhand.bots.hints import Reason, explain
+from oddhand.bots.hints import contrast, explain
 from oddhand.bots.search import Search
 from oddhand.core.notation import read_move
 from oddhand.words import LANGUAGES, catalogue
@@ -101,8 +101,8 @@ def test_every_reason_can_be_said_in_every_language(setting):
         moves = [] if game.is_over else list(Search.from_view(view, 0).prior)
         for place, move in enumerate(moves):
             can_be_said(explain(view, move, 0.5, lambda game=game: [game.state] * (game.move_count % 2)))
-            if contrast := game.spec.part("coach").contrast(view.known, move, moves[place - 1], place - 2):
-                can_be_said(Reason(*contrast))
+            if comparison := contrast(view, move, moves[place - 1], place - 2, "coach.other.played"):
+                can_be_said(comparison)
 
 
 def test_equal_moves_are_called_equal():

@@ -47,6 +47,7 @@ def test_a_blunder_is_the_costliest_decision_and_is_not_called_luck():
     worst = review.mistakes[0]
     assert (worst.index, worst.seat, worst.move) == (7, 3, "play 7S")
     assert worst.cost > 0.4 and worst.text.startswith("Takes the trick")
+    assert worst.text.endswith("The move played gives the trick up.")
     assert review.seats[3].choices == pytest.approx(-worst.cost)
     assert review.seats[0].gifts > 0.2
 

@@ -99,7 +99,7 @@ def hint(
         if is_equal:
             comparison = Reason("coach.equal_to_next" if estimate is best else "coach.equal_to_best", {})
         else:
-            comparison = contrast(view, best, others[0]) if others and estimate is best else None
+            comparison = _over_next(view, best, others[0]) if others and estimate is best else None
         text, reason = (
             view.spec.notation.write(view.known, estimate.move),
             explain(view, estimate.move, chance, worlds),
@@ -134,11 +134,15 @@ def explain(view: View, move: int, chance: float, worlds: Callable[[], list[Any]
     return Reason("coach.played_out", {"percent": round(100 * chance)})
 
 
-def contrast(view: View, best: "Estimate", other: "Estimate") -> Reason:
-    """Why the best move beats the other."""
+def contrast(view: View, move: int, other: int, points: float, other_name: str) -> Reason | None:
+    """Why the move beats the other, if the game's coach can say. `other_name` is a key of the catalogue."""
+    coach = view.spec.part("coach")
+    sentence = coach and coach.contrast(view.known, move, other, points)
+    return Reason(sentence[0], {**sentence[1], "other": other_name}) if sentence else None
+
+
+def _over_next(view: View, best: "Estimate", other: "Estimate") -> Reason:
     if not _DECIDED < best.chance < 1 - _DECIDED:
         return Reason("coach.by_points.behind" if best.chance < 0.5 else "coach.by_points.ahead", {})
-    coach = view.spec.part("coach")
-    if coach and (sentence := coach.contrast(view.known, best.move, other.move, other.points_gap)):
-        return Reason(*sentence)
-    return Reason("coach.wins_more", {"gap": max(1, round(1000 * (best.chance - other.chance)))})
+    plainly = Reason("coach.wins_more", {"gap": max(1, round(1000 * (best.chance - other.chance)))})
+    return contrast(view, best.move, other.move, other.points_gap, "coach.other.next") or plainly

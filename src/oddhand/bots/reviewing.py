@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from oddhand.bots.hints import Reason, explain, likely_worlds
+from oddhand.bots.hints import Reason, contrast, explain, likely_worlds
 from oddhand.core.game import Game, shuffler_for
 from oddhand.core.notation import read_move
 from oddhand.core.record import replay_record, replay_steps
@@ -34,14 +34,16 @@ class Mistake:
     better: str
     cost: float  # In the chance of winning the whole game.
     margin: float
-    reason: Reason  # For the better move.
+    reason: Reason  # What the better move does.
+    comparison: Reason | None = None  # Why it beats the move played, if the coach can say.
 
     @property
     def text(self) -> str:
-        return self.reason.text
+        return " ".join(reason.text for reason in (self.reason, self.comparison) if reason)
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "reason": self.reason.to_dict(), "text": self.text}
+        comparison = self.comparison and self.comparison.to_dict()
+        return {**vars(self), "reason": self.reason.to_dict(), "comparison": comparison, "text": self.text}
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ class Verdict:
     better: int
     cost: float
     margin: float
-    reason: Reason | None  # Only if the move was a mistake.
+    reason: Reason | None = None  # Only if the move was a mistake.
+    comparison: Reason | None = None
 
 
 def review(
@@ -112,9 +115,7 @@ def review(
         costs.append((seat, verdict.cost if verdict else 0.0))
         if verdict and verdict.reason:
             better = spec.notation.write(view.known, verdict.better)
-            mistakes.append(
-                Mistake(index, seat, moves[index], better, verdict.cost, verdict.margin, verdict.reason)
-            )
+            mistakes.append(Mistake(index, seat, moves[index], **{**vars(verdict), "better": better}))
     return Review(chances, _costliest(mistakes), _accounts(chances, costs))
 
 
@@ -135,7 +136,7 @@ def judge(view: View, move: int, key: int, least_cost: float = _LEAST_COST) -> V
     """How the move compares with the best, from what its player knew. None if it was the best."""
     import numpy as np
 
-    from oddhand.bots.network import CHANCE
+    from oddhand.bots.network import CHANCE, POINTS
     from oddhand.bots.search import BUDGETS, SHORT, Z_95, Search
 
     search, budget = Search.from_view(view, key), BUDGETS["review"]
@@ -150,20 +151,23 @@ def judge(view: View, move: int, key: int, least_cost: float = _LEAST_COST) -> V
     if better == played:
         return None
     # The winner of a race is flattered by its luck in it, so the cost is measured on fresh samples.
-    chances = np.empty((0, 2))
+    outcomes = np.empty((0, 2, 2))
     for _ in range(1 + _DOUBLINGS):
         fresh = search.sample(
-            [better, played], len(chances) or effort * _CHECK_SAMPLES[search.rollout], budget.rounds
+            [better, played], len(outcomes) or effort * _CHECK_SAMPLES[search.rollout], budget.rounds
         )
-        chances = np.concatenate([chances, fresh[:, :, search.seat, CHANCE]])
-        with_better, with_played = chances.T
+        outcomes = np.concatenate([outcomes, fresh[:, :, search.seat]])
+        with_better, with_played = outcomes[..., CHANCE].T
         cost, error = float((with_better - with_played).mean()), search.error(with_better - with_played)
         least = max(least_cost, _LEAST_SHARE * float(with_better.std()))
         if cost + _DOUBT * error <= least:
             break
-    is_mistake = cost > max(_STANDARD_ERRORS * error, least)
-    reason = explain(view, better, float(with_better.mean()), likely_worlds(search)) if is_mistake else None
-    return Verdict(better, cost, Z_95 * error, reason)
+    if cost <= max(_STANDARD_ERRORS * error, least):
+        return Verdict(better, cost, Z_95 * error)
+    points = float((outcomes[:, 0, POINTS] - outcomes[:, 1, POINTS]).mean()) * abs(search.scale.unit)
+    reason = explain(view, better, float(with_better.mean()), likely_worlds(search))
+    comparison = contrast(view, better, played, points, "coach.other.played")
+    return Verdict(better, cost, Z_95 * error, reason, comparison)
 
 
 def _costliest(mistakes: list[Mistake]) -> list[Mistake]:

@@ -98,7 +98,8 @@ class Coach(Protocol):
     def contrast(self, known: Any, move: int, other: int, points: float) -> Sentence | None:
         """Why the move beats the other, if that can be said.
 
-        It was found to gain `points` more in this deal.
+        It was found to gain `points` more in this deal. The wording may start with `{other}`, which becomes
+        "The next best move" in a hint and "The move played" in a review.
         """
 
     def kind_of_mistake(self, known: Any, move: int, better: int) -> str:

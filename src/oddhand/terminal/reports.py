@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from oddhand.bots.hints import Advice, Reason
-from oddhand.bots.reviewing import Review
+from oddhand.bots.reviewing import Mistake, Review
 from oddhand.core.display import display_of
 from oddhand.core.options import Options
 from oddhand.core.scene import Aside, Block, Grid, Heading, Notice, Scene, signed
@@ -140,7 +140,7 @@ def review(found: Review, names: Sequence[str], own_seat: int | None) -> Iterato
             cost=f"{100 * mistake.cost:.1f}",
             margin=f"{100 * mistake.margin:.1f}",
         )
-        yield Aside(f"  {_reason(mistake.reason)}")
+        yield Aside(f"  {_why(mistake)}")
 
     yield Heading(say("coach.review.accounts"))
     yield Grid(
@@ -153,7 +153,7 @@ def review(found: Review, names: Sequence[str], own_seat: int | None) -> Iterato
     yield Aside(say("coach.review.accounts.help"))
 
 
-def _why(advice: Advice) -> str:
+def _why(advice: Advice | Mistake) -> str:
     return " ".join(_reason(reason) for reason in (advice.reason, advice.comparison) if reason)
 
 

@@ -46,6 +46,14 @@ export function sentence({ key, values }) {
   return t(key, Object.fromEntries(worded));
 }
 
+/**
+ * The coach's reason for a move, and why it beats the other.
+ * @param {import("./types.js").Advice | import("./types.js").Mistake} judged
+ */
+export function why({ reason, comparison }) {
+  return comparison ? `${sentence(reason)} ${sentence(comparison)}` : sentence(reason);
+}
+
 /** @param {number} seconds */
 export function duration(seconds) {
   const [unit, amount] = seconds % 60 ? ["second", seconds] : ["minute", seconds / 60];

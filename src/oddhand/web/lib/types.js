@@ -117,6 +117,7 @@
  * @property {number} cost
  * @property {number} margin
  * @property {Sentence} reason
+ * @property {Sentence | null} [comparison] a review kept by an earlier version has none
  */
 
 /** @typedef {{luck: number, choices: number, gifts: number}} Account */

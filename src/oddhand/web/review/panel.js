@@ -3,7 +3,7 @@
 import { describeMove } from "../felt/index.js";
 import { runJob } from "../lib/api.js";
 import { asIs, h, redraw } from "../lib/dom.js";
-import { percent, sentence } from "../lib/format.js";
+import { percent, why } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { button, iconButton, progressBar } from "../ui/controls.js";
 import { errorLine, report } from "../ui/notices.js";
@@ -135,13 +135,14 @@ export function mistakeCard(game, mistake, names, onClose) {
  * @param {Mistake} mistake
  * @param {string[]} names
  */
-function mistakeWords(game, { index, seat, move, better, cost, reason }, names) {
+function mistakeWords(game, mistake, names) {
+  const { index, seat, move, better, cost } = mistake;
   return [
     h("strong", {}, t("page.review.move", { number: index + 1, name: names[seat] })),
     h("span", { class: "cost" }, signed(-cost)),
     h("span", { class: "why" }, t("page.review.played", { move: describeMove(game, move) })),
     h("span", { class: "why better" }, t("page.review.better", { move: describeMove(game, better) })),
-    h("span", { class: "why" }, sentence(reason)),
+    h("span", { class: "why" }, why(mistake)),
   ];
 }
 

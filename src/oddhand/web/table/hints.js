@@ -2,7 +2,7 @@
 
 import { describeMove } from "../felt/index.js";
 import { h, redraw } from "../lib/dom.js";
-import { percent, sentence } from "../lib/format.js";
+import { percent, why } from "../lib/format.js";
 import { t } from "../lib/words.js";
 import { button, iconButton, progressBar } from "../ui/controls.js";
 import { announce } from "../ui/notices.js";
@@ -10,11 +10,6 @@ import { announce } from "../ui/notices.js";
 /** @typedef {import("../lib/types.js").Advice} Advice */
 
 const MOVES_SHOWN = 3;
-
-/** @param {Advice} advice */
-function why({ reason, comparison }) {
-  return comparison ? `${sentence(reason)} ${sentence(comparison)}` : sentence(reason);
-}
 
 export class Hints {
   /** @type {{number: number, advice: Advice[] | null, chosen: number} | null} no advice yet while it thinks */
