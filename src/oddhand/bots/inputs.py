@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from oddhand.bots.standings import LEADS, put_standings, standing_features
 from oddhand.core import bits
 from oddhand.core.cards import ACE, NAMES, NO_CARD, SUITS, rank_of, suit_of
 from oddhand.core.encoding import ALL, POINTLESS, Axis, Structure, classify, common_features, observe
@@ -71,6 +72,7 @@ class Encoder(NamedTuple):
     constants: Floats
     card_inputs: NDArray[np.uint32]  # By card, the inputs that describe it. The last row is for no card.
     first_amount_kind: int
+    has_standings: bool
     observation: Floats
     inputs: Floats
     options: Ints
@@ -82,7 +84,9 @@ def encode_seat(state: CardGame, seat: int, encoder: Encoder) -> None:
     observation = encoder.observation
     size = len(observation) - len(encoder.squashed)
     vectors.clear(observation)
-    observe(state, seat, observation)
+    end = observe(state, seat, observation)
+    if encoder.has_standings:
+        put_standings(state, seat, observation, end)
     for index in range(len(encoder.squashed)):
         value = observation[encoder.squashed[index]]
         observation[size + index] = math.copysign(math.log(1 + abs(value) / _KNEE) / 4, value) if value else 0
@@ -171,11 +175,11 @@ def structure_of(spec: GameSpec) -> Structure:
     )
 
 
-def encoder_for(setting: Setting, varied: Varied) -> tuple[Encoder, Shape]:
+def encoder_for(setting: Setting, varied: Varied, has_standings: bool) -> tuple[Encoder, Shape]:
     spec, structure = setting.spec, structure_of(setting.spec)
     schema, sums, start = spec.state.schema, _Sums(setting.players, structure.ranks), 0
     by_seat, large = _usual_features(spec)
-    for feature in _features(setting):
+    for feature in _features(setting) + standing_features(setting.players) * has_standings:
         cells = start + np.arange(np.prod(feature.shape)).reshape(feature.shape)
         start += cells.size
         apart: list[Any] = [tuple(range(length)) for length in feature.shape]
@@ -183,11 +187,11 @@ def encoder_for(setting: Setting, varied: Varied) -> tuple[Encoder, Shape]:
             # Any card may be special, so each is an input of its own, besides being counted by rank and suit.
             sums.add(cells, [*[(ALL,)] * (cells.ndim - 1), Axis.CARDS], False)
             apart[-1] = sorted(set(schema.deck))
-        if feature.name in by_seat:
+        if feature.name in by_seat or feature.name == LEADS:
             apart[0] = Axis.SEATS
         sums.add(cells, structure.axes.get(feature.name, apart), feature.name in large)
     constants = [1 / setting.players, setting.players / 4, *_rule_inputs(setting.options.to_dict(), varied)]
-    return sums.encoder(start, constants, structure.kinds, structure.cards_named)
+    return sums.encoder(start, constants, structure.kinds, structure.cards_named, has_standings)
 
 
 def _features(setting: Setting) -> list[Feature]:
@@ -248,7 +252,7 @@ class _Sums:
             self.table += _grouped(cells, axes, is_large)
 
     def encoder(
-        self, size: int, constants: list[float], kinds: int, cards_named: int
+        self, size: int, constants: list[float], kinds: int, cards_named: int, has_standings: bool
     ) -> tuple[Encoder, Shape]:
         players, cards = len(self.seats), range(len(NAMES))
         table = [*self.table, *self.seats[0], *constants]
@@ -310,6 +314,7 @@ class _Sums:
             constants=np.array([0 if isinstance(term, list) else term for term in inputs], np.float32),
             card_inputs=np.array(card_inputs, np.uint32),
             first_amount_kind=kinds,
+            has_standings=has_standings,
             observation=np.zeros(size, np.float32),
             inputs=np.zeros(len(inputs), np.float32),
             options=np.zeros((MOST_OPTIONS, 4), np.int64),

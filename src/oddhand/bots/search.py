@@ -59,11 +59,14 @@ class Budget(NamedTuple):
     least_odds: float  # Options with less than this share of the favourite's odds are not searched.
     # Where only the best move is played, the share of `_TEMPERATURE` that holds the search to the policy.
     caution: float = 1
+    # Where play is mixed, the temperature is higher by this much of a win. A small gain rests on rivals
+    # playing just like the network, and against any others it can be a large loss.
+    wariness: float = 0
 
 
 BUDGETS = {
-    "strong": Budget(18_000, 4, 0.0001),
-    "expert": Budget(150_000, 6, 0.00001, 0.25),
+    "strong": Budget(18_000, 4, 0.0001, wariness=0.003),
+    "expert": Budget(150_000, 6, 0.00001, caution=0.25, wariness=0.002),
     "hint": Budget(50_000, 4, 0),
     "review": Budget(800, 2, 0),
 }
@@ -277,7 +280,7 @@ class Search:
             fresh = self.sample(running, samples, budget.rounds)[:, :, self.seat]
             for place, move in enumerate(running):
                 outcomes[move] = np.concatenate([outcomes[move], fresh[:, place]])
-            logits, hopeful = self._compare(odds, outcomes, running, budget.caution)
+            logits, hopeful = self._compare(odds, outcomes, running, budget)
             count, was_running = len(outcomes[running[0]]), len(running)
             if count >= max(least_samples, _FIRST_SAMPLES):
                 running = hopeful
@@ -290,7 +293,7 @@ class Search:
         return self._estimates(logits, outcomes)
 
     def _compare(
-        self, odds: dict[int, float], outcomes: dict[int, Numbers], running: list[int], caution: float
+        self, odds: dict[int, float], outcomes: dict[int, Numbers], running: list[int], budget: Budget
     ) -> tuple[dict[int, float], list[int]]:
         """Each move's logit in the improved policy, and those that may yet win.
 
@@ -300,7 +303,9 @@ class Search:
         spread = self.spread = math.sqrt(max(_variance(worths[move]) for move in running)) + 1e-9
         trust = 1 if self.rollout == SHORT else _TRUST_UNDER_NEW_RULES
         logs = {move: trust * math.log(max(odds[move], 1e-4)) for move in odds}
-        coolest = _TEMPERATURE * spread * (1 if self.model.needs_mixing else caution)
+        is_mixed = self.model.needs_mixing and self.has_network
+        coolest = _TEMPERATURE * spread * (1 if self.model.needs_mixing else budget.caution)
+        coolest += budget.wariness * (is_mixed and self.rollout == SHORT)
         leader = max(running, key=lambda move: worths[move].mean() + coolest * logs[move])
         rows = {}
         for move, worth in worths.items():
@@ -311,7 +316,7 @@ class Search:
             gap = float(behind.mean())
             rows[move] = gap, error, temperature, logs[move] - logs[leader] - gap / temperature
         # Where play is mixed, a move matters until it is too rare to be played.
-        slack = 3.0 if self.model.needs_mixing and self.has_network else -0.3
+        slack = 3.0 if is_mixed else -0.3
         hopeful = [
             move
             for move in running

@@ -36,6 +36,7 @@ class About(pydantic.BaseModel, frozen=True):
     reward: str
     shape: Shape
     steps: int
+    has_standings: bool = False  # Among its inputs.
     is_best_response: bool = False  # Its rivals stay as they are, so it always makes its best move.
 
 
@@ -50,7 +51,7 @@ class Network:
         family = [vars(game)["schema"].spec.name for game in spec.state.__mro__ if "schema" in vars(game)]
         if about.game not in family:
             raise RuleError(f"This bot was trained for {quote(about.game)}, and cannot play {spec.name}.")
-        model = model_for(setting, about.varied, self.weights)
+        model = model_for(setting, about.varied, self.weights, about.has_standings)
         if model.shape != about.shape:
             raise RuleError(
                 f"This bot was trained for {about.game} with other observations or moves than "
@@ -73,17 +74,21 @@ class Network:
         write_archive(path, self.about.model_dump(), weights=self.weights.astype(np.float16))
 
 
-def model_for(setting: Setting, varied: Varied, weights: Floats) -> Model:
+def model_for(setting: Setting, varied: Varied, weights: Floats, has_standings: bool = False) -> Model:
     spec = setting.spec
     encoder, shape = _encoder(
-        spec, setting.players, json.dumps(setting.options.to_dict()), json.dumps(varied)
+        spec, setting.players, json.dumps(setting.options.to_dict()), json.dumps(varied), has_standings
     )
     return model_of(encoder, shape, structure_of(spec).needs_mixing, weights, setting.players)
 
 
 @lru_cache(maxsize=256)
-def _encoder(spec: GameSpec, players: int, rules: str, varied: str) -> tuple[Encoder, Shape]:
-    return encoder_for(Setting(spec, players, spec.options.read(json.loads(rules))), json.loads(varied))
+def _encoder(
+    spec: GameSpec, players: int, rules: str, varied: str, has_standings: bool
+) -> tuple[Encoder, Shape]:
+    return encoder_for(
+        Setting(spec, players, spec.options.read(json.loads(rules))), json.loads(varied), has_standings
+    )
 
 
 def scale_of(setting: Setting, reward: str) -> Scale:

@@ -45,7 +45,7 @@ def observe_game(state: CardGame, seat: Seat, row: Any, at: int) -> int:
     raise NotImplementedError("Every game has an encoding, its own or a derived one.")
 
 
-# An encoding may also have a `STRUCTURE` and the two functions below, with which the bots learn sooner.
+# An encoding may also have a `STRUCTURE` and the three functions below, with which the bots learn sooner.
 
 
 class Axis(Enum):
@@ -88,6 +88,12 @@ def classify(state: CardGame, move: int) -> tuple[int, Card, Card]:
 def running_points(state: CardGame, seat: Seat) -> float:
     """Points won so far in the deal that are not in `scores`, in about the units of the scores."""
     return 0.0
+
+
+@replaceable("encoding")
+def pot_size(state: CardGame) -> int:
+    """Points in plain sight that one seat may take in this deal. See `bots/standings.py`."""
+    return 0
 
 
 def mark_legal(moves: Moves, mask: Any) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from oddhand import bots
 from oddhand.bots.inputs import MOVE, Floats, Varied, list_options, structure_of
 from oddhand.bots.network import CHANCE, POINTS, Model, Scale, aligned, weight_count
+from oddhand.bots.standings import has_pot
 from oddhand.bots.training import gradients, selfplay
 from oddhand.bots.training.selfplay import END, PAUSE, SELF, STATES, Steps
 from oddhand.bots.weights import MOST_BYTES, About, Network, model_for, scale_of
@@ -83,7 +84,8 @@ class Run:
         self.plan, self.rounds = plan, 0
         self._key = key_of(plan.seed)
         self._inputs_vary = plan.start.about.varied if plan.start else plan.varied
-        self.shape = model_for(plan.setting, self._inputs_vary, aligned([])).shape
+        self._has_standings = plan.start.about.has_standings if plan.start else has_pot(plan.setting.spec)
+        self.shape = model_for(plan.setting, self._inputs_vary, aligned([]), self._has_standings).shape
         self._weights = aligned(plan.start.weights if plan.start else np.zeros(weight_count(self.shape)))
         self._tables: dict[str, _Table] = {}
         self._needs_mixing = structure_of(plan.setting.spec).needs_mixing
@@ -114,6 +116,7 @@ class Run:
             reward=plan.reward,
             shape=self.shape,
             steps=self._steps,
+            has_standings=self._has_standings,
             is_best_response=plan.rivals != SELF,
         )
         return Network(about, aligned(self.learner.average))
@@ -221,7 +224,7 @@ class Run:
         name = json.dumps([players, rules])
         if name not in self._tables:
             setting = Setting(spec, players, spec.options.read(rules))
-            model = model_for(setting, self._inputs_vary, self._weights)
+            model = model_for(setting, self._inputs_vary, self._weights, self._has_standings)
             if model.shape != self.shape:
                 raise OddhandError(
                     f"One network cannot learn {spec.name} at all these tables: its observations differ."

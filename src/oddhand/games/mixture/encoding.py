@@ -93,6 +93,10 @@ STRUCTURE = Structure(
 )
 
 
+def pot_size(state: Mixture) -> int:
+    return state.pot
+
+
 def classify(state: Mixture, move: int) -> tuple[int, Card, Card]:
     """Only the lowest cards are worth throwing, unless a house rule gives cards other values."""
     thrown = (
