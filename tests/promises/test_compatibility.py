@@ -17,7 +17,8 @@ from typer.testing import CliRunner
 import oddhand
 from oddhand.cli import app
 from oddhand.core.files import read_json
-from oddhand.games import GAMES
+from oddhand.core.record import replay_steps
+from oddhand.games import GAMES, find
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SNAPSHOT = FIXTURES / "surface.txt"
@@ -121,8 +122,7 @@ def test_a_terminal_save_goes_on_with_its_players(path, tmp_path):
 @each_fixture("trained-*.json")
 def test_a_trained_file_keeps_its_policy(path):
     stored, bot = read_json(path), oddhand.bot(str(path.with_suffix(".npz")))
-    for number, policy in enumerate(stored["policies"]):
-        game = oddhand.replay({**stored, "moves": stored["moves"][:number]})
+    for policy, game in zip(stored["policies"], replay_steps(stored, find), strict=False):
         assert bot.policy(game.view(game.to_move)) == pytest.approx(policy, abs=0.002)
 
 
