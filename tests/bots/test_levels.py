@@ -79,9 +79,16 @@ def test_a_rivals_style_is_read_from_its_moves():
     assert both[1] > max(both[2:])
 
 
-@pytest.mark.parametrize(("name", "reads_styles"), [("mixture", True), ("angel", False)])
-def test_no_style_is_read_where_play_is_mixed_or_by_the_coach(name, reads_styles):
-    assert not casual_odds(name, ["casual"] * 4, 12, 0, reads_styles).any()
+def test_where_play_is_mixed_a_few_moves_prove_no_style():
+    early, late = (
+        sum(casual_odds("mixture", ["casual"] * 4, moves, seed) for seed in range(12)) / 12
+        for moves in (0, 8)
+    )
+    assert max(early) < 0.2 and min(late[1:]) > max(early)
+
+
+def test_the_coach_reads_no_style():
+    assert not casual_odds("angel", ["casual"] * 4, 12, 0, reads_styles=False).any()
 
 
 @pytest.mark.parametrize("level", oddhand.bots.LEVELS)

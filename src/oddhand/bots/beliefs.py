@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddhand.bots.inputs import Ints
+from oddhand.bots.inputs import Ints, structure_of
 from oddhand.bots.network import Model
 from oddhand.bots.styles import Styles, new_styles, odds_of, read_styles
 from oddhand.core.cards import NO_CARD
@@ -70,7 +70,9 @@ def new_beliefs(
     has_past = known.schema.spec.part("sampler") is None
     is_read = _latest_moves(movers, seat, moves_read * has_past)
     is_telling = _latest_moves(movers, seat, style_moves * has_past)
-    styles = new_styles(known.players, seat, is_telling, style_moves > 0)
+    styles = new_styles(
+        known.players, seat, is_telling, style_moves > 0, structure_of(known.schema.spec).needs_mixing
+    )
     sources, targets = chain.transfers[:, SOURCE], chain.transfers[:, TARGET]
     # The deal's first step puts a card at each of the stock's spots.
     stock_spots = set(targets[chain.steps[0, FIRST_TRANSFER] :][: len(chain.scratch)].tolist())

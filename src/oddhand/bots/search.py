@@ -65,8 +65,8 @@ class Budget(NamedTuple):
 
 
 BUDGETS = {
-    "strong": Budget(18_000, 4, 0.0001, wariness=0.003),
-    "expert": Budget(150_000, 6, 0.00001, caution=0.25, wariness=0.002),
+    "strong": Budget(18_000, 4, 0.0001, wariness=0.004),
+    "expert": Budget(150_000, 6, 0.00001, caution=0.25, wariness=0.0025),
     "hint": Budget(50_000, 4, 0),
     "review": Budget(800, 2, 0),
 }
@@ -299,13 +299,14 @@ class Search:
 
         A move is measured against the leader on the samples that they share.
         """
-        worths = {move: self.worth(outcome) for move, outcome in outcomes.items()}
+        is_mixed = self.model.needs_mixing and self.has_network
+        wariness = budget.wariness * (is_mixed and self.rollout == SHORT and self._reward == "win")
+        # A wary bot does not give up a slim chance for points, as it may be far better than it seems.
+        worths = {move: each[:, CHANCE] if wariness else self.worth(each) for move, each in outcomes.items()}
         spread = self.spread = math.sqrt(max(_variance(worths[move]) for move in running)) + 1e-9
         trust = 1 if self.rollout == SHORT else _TRUST_UNDER_NEW_RULES
         logs = {move: trust * math.log(max(odds[move], 1e-4)) for move in odds}
-        is_mixed = self.model.needs_mixing and self.has_network
-        coolest = _TEMPERATURE * spread * (1 if self.model.needs_mixing else budget.caution)
-        coolest += budget.wariness * (is_mixed and self.rollout == SHORT)
+        coolest = wariness + _TEMPERATURE * spread * (1 if self.model.needs_mixing else budget.caution)
         leader = max(running, key=lambda move: worths[move].mean() + coolest * logs[move])
         rows = {}
         for move, worth in worths.items():

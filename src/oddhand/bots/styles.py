@@ -19,9 +19,11 @@ from oddhand.kernels.playout import CASUAL, quick_move
 from oddhand.kernels.sampling import START, TRIAL, Chain, move_in_past, next_past
 
 _PASTS = 32  # That a style is read in.
-# The odds of a casual rival before any move is seen, and what the other rivals' moves count for: the players
-# at one table tend to be alike.
-_PRIOR, _LIKENESS = 0.5, 0.5
+# The odds of a casual rival before any move is seen. Where play is mixed they are low, or a rival could feign
+# the style with a move or two, and exploit the answer.
+_PRIOR, _MIXED_PRIOR = 0.5, 0.02
+# What the other rivals' moves count for: the players at one table tend to be alike.
+_LIKENESS = 0.5
 # People leave the policy, so this share of their moves is taken to be random. A mixed policy needs less, as
 # it already leaves every move some odds.
 _STRAY, _MIXED_STRAY = 0.1, 0.005
@@ -35,8 +37,8 @@ class Styles(NamedTuple):
     evidence: NDArray[np.float64]  # By seat, the log of how much better the rules of thumb fit.
 
 
-def new_styles(players: int, seat: int, is_telling: Any, may_be_casual: bool) -> Styles:
-    odds = (np.arange(players) != seat) * (_PRIOR * may_be_casual)
+def new_styles(players: int, seat: int, is_telling: Any, may_be_casual: bool, needs_mixing: bool) -> Styles:
+    odds = (np.arange(players) != seat) * may_be_casual * (_MIXED_PRIOR if needs_mixing else _PRIOR)
     return Styles(odds, is_telling, np.zeros((len(is_telling) * is_telling.any(), 2)), np.zeros(players))
 
 

@@ -69,9 +69,7 @@ class Structure:
     ranks: tuple[int, ...] = ()  # Those that the axes of ranks and cards hold, lowest first.
     moves_read: int = 2  # How many of each rival's latest choices the search reads their cards from.
     needs_mixing: bool = True  # False if little is given away by always making the best move.
-    # How many of a rival's latest choices tell the bots whether it plays like `casual`. Where play is mixed,
-    # leave it out: a rival could feign a style, and exploit the answer.
-    style_moves: int = 0
+    style_moves: int = 0  # How many of a rival's latest choices tell whether it plays like `casual`.
 
 
 @replaceable("encoding")

@@ -90,6 +90,7 @@ STRUCTURE = Structure(
     axes={"discarded": (tuple(slice(card, card + 4) for card in range(0, _CARDS, 4)),)},
     kinds=PLAY,
     moves_read=8,
+    style_moves=8,
 )
 
 
