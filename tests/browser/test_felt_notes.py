@@ -27,6 +27,20 @@ def test_a_hint_covers_nothing_and_shows_beside_the_panel(visit, server, game, l
     me.wait_past(made)
 
 
+def test_the_longest_hint_leaves_room_to_play(visit, server):
+    me = visit(server.url, **SMALL_PHONE, locale="ru-RU")
+    me.play_bots("basketball")
+    me.press("page.panel", "page.hint")
+    me.outlast_job()
+    me.press("page.panel")
+    reason = me.say("basketball.coach.draw", offered="+10", mean="+12")
+    text = f"{reason} {me.say('basketball.coach.versus.order')}"
+    me.page.locator('.advice [aria-pressed="true"] .why').evaluate(
+        "(why, text) => why.textContent = text", text
+    )
+    assert faults_on_any_screen(me.page) == []
+
+
 @pytest.mark.parametrize("locale", ["en-GB", "ru-RU"])
 def test_a_reviewed_decision_covers_nothing_and_can_be_closed(visit, server, locale):
     me = visit(server.url, **SMALL_PHONE, locale=locale)
