@@ -45,6 +45,10 @@ class Reason:
         return {"key": self.key, "values": dict(self.values)}
 
 
+def text_of(*reasons: Reason | None) -> str:
+    return " ".join(reason.text for reason in reasons if reason)
+
+
 @dataclass(frozen=True)
 class Advice:
     move: str
@@ -56,7 +60,7 @@ class Advice:
 
     @property
     def text(self) -> str:
-        return " ".join(reason.text for reason in (self.reason, self.comparison) if reason)
+        return text_of(self.reason, self.comparison)
 
     def to_dict(self) -> dict[str, Any]:
         comparison = self.comparison and self.comparison.to_dict()

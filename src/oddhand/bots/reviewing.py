@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from oddhand.bots.hints import Reason, contrast, explain, likely_worlds
+from oddhand.bots.hints import Reason, contrast, explain, likely_worlds, text_of
 from oddhand.core.game import Game, shuffler_for
 from oddhand.core.notation import read_move
 from oddhand.core.record import replay_record, replay_steps
@@ -39,7 +39,7 @@ class Mistake:
 
     @property
     def text(self) -> str:
-        return " ".join(reason.text for reason in (self.reason, self.comparison) if reason)
+        return text_of(self.reason, self.comparison)
 
     def to_dict(self) -> dict[str, Any]:
         comparison = self.comparison and self.comparison.to_dict()
@@ -115,7 +115,18 @@ def review(
         costs.append((seat, verdict.cost if verdict else 0.0))
         if verdict and verdict.reason:
             better = spec.notation.write(view.known, verdict.better)
-            mistakes.append(Mistake(index, seat, moves[index], **{**vars(verdict), "better": better}))
+            mistakes.append(
+                Mistake(
+                    index,
+                    seat,
+                    moves[index],
+                    better,
+                    verdict.cost,
+                    verdict.margin,
+                    verdict.reason,
+                    verdict.comparison,
+                )
+            )
     return Review(chances, _costliest(mistakes), _accounts(chances, costs))
 
 
@@ -145,7 +156,7 @@ def judge(view: View, move: int, key: int, least_cost: float = _LEAST_COST) -> V
     if len(odds) == 1:
         return None
     # Where rivals bluff, more rests on the guesses at their cards, and those vary slowly.
-    effort = _MIXED_EFFORT if search.model.needs_mixing and search.has_network else 1
+    effort = _MIXED_EFFORT if search.is_mixed else 1
     work = budget.work * (effort if search.rollout == SHORT else 8)
     better = search.race(odds, budget._replace(work=work))[0].move
     if better == played:

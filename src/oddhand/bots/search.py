@@ -139,6 +139,11 @@ class Search:
         return Search(setting, game.state.copy(), memory, key, sees_all=True)
 
     @property
+    def is_mixed(self) -> bool:
+        """Without a network there is no mix to keep."""
+        return self.model.needs_mixing and self.has_network
+
+    @property
     def slowdown(self) -> int:
         """As plain Python, this many times less work is done."""
         return _PLAIN_SLOWDOWN if why_not_compiled(roll_out, self._setting.spec.state) else 1
@@ -259,7 +264,7 @@ class Search:
                 estimate.move: estimate.probability for estimate in self.race(odds, budget, seconds, least)
             }
         probabilities = np.array(list(odds.values()))
-        sharpen(probabilities, len(odds), self.model.needs_mixing and self.has_network)
+        sharpen(probabilities, len(odds), self.is_mixed)
         return {move: chance for move, chance in zip(odds, probabilities.tolist(), strict=True) if chance}
 
     def _shortlist(self, budget: Budget) -> dict[int, float]:
@@ -299,8 +304,7 @@ class Search:
 
         A move is measured against the leader on the samples that they share.
         """
-        is_mixed = self.model.needs_mixing and self.has_network
-        wariness = budget.wariness * (is_mixed and self.rollout == SHORT and self._reward == "win")
+        wariness = budget.wariness * (self.is_mixed and self.rollout == SHORT and self._reward == "win")
         # A wary bot does not give up a slim chance for points, as it may be far better than it seems.
         worths = {move: each[:, CHANCE] if wariness else self.worth(each) for move, each in outcomes.items()}
         spread = self.spread = math.sqrt(max(_variance(worths[move]) for move in running)) + 1e-9
@@ -317,7 +321,7 @@ class Search:
             gap = float(behind.mean())
             rows[move] = gap, error, temperature, logs[move] - logs[leader] - gap / temperature
         # Where play is mixed, a move matters until it is too rare to be played.
-        slack = 3.0 if is_mixed else -0.3
+        slack = 3.0 if self.is_mixed else -0.3
         hopeful = [
             move
             for move in running
