@@ -33,9 +33,12 @@ addEventListener("error", (event) => faults.push(event.message));
 addEventListener("unhandledrejection", (event) => faults.push(String(event.reason)));
 console.error = (error) => faults.push(String(error));
 """
+# A control that is on its way, such as a card being dealt, would be gone by the time of the click.
 CENTRE = """
 const control = document.querySelector(selector);
-if (!control || control.closest("dialog")?.getAnimations().length) return null;
+const carries = ({ effect, playState }) =>
+  playState === "running" && effect.target.contains(control) && effect.getComputedTiming().endTime < Infinity;
+if (!control || document.getAnimations().some(carries)) return null;
 control.scrollIntoView({ block: "center" });
 const box = control.getBoundingClientRect();
 const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
