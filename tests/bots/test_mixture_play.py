@@ -1,6 +1,7 @@
 """How Mixture's strong and expert bots play, and what its coach says."""
 
 from collections import Counter
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -10,6 +11,8 @@ import oddhand
 from oddhand.bots.network import CHANCE
 from oddhand.bots.search import Search
 from oddhand.core import bits
+from oddhand.games import mixture
+from oddhand.games.mixture.rules import PLAY
 from oddhand.words import catalogue
 from tests.support.games import positions
 from tests.support.mixture import deal_to, dealt, heads_up
@@ -50,6 +53,27 @@ def test_play_is_mixed(level):
     assert len(choices(level, heads_up(FAIR, first_hand="8D 8S 9D 9S"), bots=30)) > 1
 
 
+@pytest.mark.parametrize(
+    ("players", "rules", "file"),
+    [
+        (2, {}, "two_seats.npz"),
+        (2, {"deals": 10}, "two_seats.npz"),
+        (2, {"stack": 200}, "network.npz"),
+        (3, {}, "network.npz"),
+    ],
+)
+def test_a_specialist_plays_only_at_the_table_that_it_learnt(players, rules, file):
+    game = oddhand.new("mixture", players, seed=1, rules=rules)
+    level, alone = (
+        oddhand.bot("strong", effort=0),
+        oddhand.bot(Path(mixture.__file__).with_name(file), seed=1),
+    )
+    for _ in range(16):
+        view = game.view(game.to_move)
+        assert level.policy(view) == pytest.approx(alone.policy(view), abs=1e-5)
+        game.play(alone.choose(view))
+
+
 def test_guesses_foretell_who_holds_the_best_hand():
     def is_best(state):
         rivals = bits.listed(state.unfolded ^ 1 << state.to_move)
@@ -63,11 +87,11 @@ def test_guesses_foretell_who_holds_the_best_hand():
         while not game.is_over:
             view = game.view(game.to_move)
             if view.step == "betting" and game.move_count % 3 == 0:
-                guess = Search.from_view(view, 1000 * seed + game.move_count).worlds(20)[-1]
-                rows.append((is_best(guess), is_best(game.state), view.hand_sum > 30))
+                guesses = Search.from_view(view, 1000 * seed + game.move_count).worlds(20)[10:]
+                rows.append((fmean(map(is_best, guesses)), is_best(game.state), view.hand_sum > 30))
             game.play(bot.choose(view))
     told, truths, is_good = np.array(rows).T
-    for band in (is_good, ~is_good):
+    for band in (is_good == 1, is_good == 0):
         assert band.sum() > 100
         assert truths[band].mean() == pytest.approx(told[band].mean(), abs=0.1)
 
@@ -82,6 +106,14 @@ def test_the_search_reads_a_hand_from_the_moves_made():
     # A hand drawn at random averages 21 here.
     assert mean_sum("exchange 2D", "bet 6") > 27
     assert mean_sum("exchange 2D", "bet 6") > mean_sum("exchange 2D 3D 4D 5D", "bet 1") + 2
+
+
+def test_an_amount_that_the_network_never_uses_is_read_like_the_next():
+    game = heads_up(FAIR, "bet 47")
+    # With a strong hand the network says `play 2`, and it hardly ever says `play 1`.
+    assert Search.from_view(dealt(FAIR, first_hand=BEST).view(0), 0).prior[PLAY + 1] < 0.01
+    worlds = Search.from_view(game.view(1), 0).worlds(300)
+    assert fmean(world.hand_value(world.hands[0].cards) for world in worlds) > 31
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,17 @@ def test_a_best_response_beats_random_play_and_not_perfect_play(trained):
     assert tight.low < tight.share < tight.high < 0.53
 
 
+def test_learning_starts_from_the_network_that_strong_plays_with(monkeypatch):
+    def stop(plan, *_, **__):
+        raise InterruptedError(plan.start.about.players)
+
+    monkeypatch.setattr(training, "_run", stop)
+    with pytest.raises(InterruptedError, match=r"\[2\]"):
+        training.exploit("mixture", "strong", 2, steps=1)
+    with pytest.raises(InterruptedError, match=r"\[2, 3, 4, 6\]"):
+        training.train("mixture", [2, 4], start="strong", steps=1)
+
+
 def test_a_class_can_be_exploited():
     found = training.exploit(DUEL, "tests.bots.test_training:Lowest", steps=1, games=40)
     assert (found.games, found.steps, found.against) == (40, ROUND, "bot") and found.share > 0.5

@@ -218,10 +218,10 @@ def _imported(name: str, folder: str) -> type:
 
 def network_behind(name: object, setting: Setting) -> "Network | None":
     """The network that a named bot plays or searches with, if it has one. It must fit the setting."""
-    from oddhand.bots.weights import Network, network_of
+    from oddhand.bots.weights import Network, network_for
 
     source = name if isinstance(name, Network) else resolve(name)
-    network = network_of(setting.spec) if source in ("strong", "expert") else source
+    network = network_for(setting) if source in ("strong", "expert") else source
     if not isinstance(network, Network):
         return None
     network.model(setting)

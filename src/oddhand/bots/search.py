@@ -19,7 +19,7 @@ from oddhand.bots.beliefs import WORK, Beliefs, is_slow_to_mix, new_beliefs
 from oddhand.bots.inputs import MOVE, option_of, structure_of
 from oddhand.bots.network import CHANCE, POINTS, Scale, aligned, policy_at, sharpen
 from oddhand.bots.rollouts import LONGEST_ROLLOUT, evaluate, roll_out
-from oddhand.bots.weights import model_for, network_of, scale_of
+from oddhand.bots.weights import Network, model_for, network_for, scale_of
 from oddhand.core.game import Game
 from oddhand.core.history import Memory
 from oddhand.core.places import SPECTATOR
@@ -85,8 +85,7 @@ class Estimate:
 
 
 @lru_cache(maxsize=256)
-def _rollout_for(spec: GameSpec, rules: str) -> int:
-    network = network_of(spec)
+def _rollout_for(network: Network | None, spec: GameSpec, rules: str) -> int:
     if network is None:
         return QUICK
     # The length of a game does not count as a new rule, as it changes nothing within a deal.
@@ -116,11 +115,11 @@ class Search:
     ) -> None:
         self.known, self.seat = known, known.to_move
         self._setting, self._memory, self._key, self._sees_all = setting, memory, key, sees_all
-        network = network_of(setting.spec)
+        network = network_for(setting)
         self.model = network.model(setting) if network else model_for(setting, {}, _NO_WEIGHTS)
         self.has_network = network is not None
         self._reward = network.about.reward if network else "win"
-        self.rollout = _rollout_for(setting.spec, json.dumps(setting.options.to_dict()))
+        self.rollout = _rollout_for(network, setting.spec, json.dumps(setting.options.to_dict()))
         self._style_moves = structure_of(setting.spec).style_moves * (reads_styles and self.rollout == SHORT)
         self._rngs, self._samples = generators(0), 0
         self._usual_points: Any = None  # By seat, in the first sample. Points are counted from these.

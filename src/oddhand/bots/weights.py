@@ -122,6 +122,20 @@ def network_of(spec: GameSpec) -> Network | None:
     return load(path) if path else None
 
 
+def network_for(setting: Setting) -> Network | None:
+    """The one that `strong`, `expert` and the coach use: a specialist in this table, or else the game's."""
+    for network in _specialists_of(setting.spec):
+        about = network.about
+        if setting.players in about.players and setting.options == setting.spec.options.read(about.rules):
+            return network
+    return network_of(setting.spec)
+
+
+@cache
+def _specialists_of(spec: GameSpec) -> list[Network]:
+    return [load(path) for path in spec.part("specialists") or ()]
+
+
 def load(path: Path | str) -> Network:
     return read_file(path, MOST_BYTES, _parse)
 

@@ -124,6 +124,8 @@ class Parts:
     network: Path | None = None  # A file from `oddhand train`, for `strong`, `expert` and the coach.
     web: Path | None = None  # A folder with the page's renderer.
     words: Path | None = None  # A folder of `<topic>.<language>.json` catalogues.
+    # More trained files. Each stands in for `network` at the table sizes and rules that it was trained for.
+    specialists: tuple[Path, ...] | None = None
 
 
 def replaceable(part: str) -> Callable[[F], F]:

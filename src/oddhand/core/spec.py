@@ -26,7 +26,7 @@ LONGEST_NAME = 40
 # moves and phases; these need less or more.
 _NEED_NOTHING = ("words", "wording")
 _NEED_SAME_DECK = ("encoding",)
-_NEVER_INHERITED = ("sampler", "odds", "coach", "network")
+_NEVER_INHERITED = ("sampler", "odds", "coach", "network", "specialists")
 
 _lock = threading.RLock()
 

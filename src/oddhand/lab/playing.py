@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddhand.bots import Bot, described, warming
-from oddhand.bots.weights import Network, network_of
+from oddhand.bots.weights import Network, network_for, network_of
 from oddhand.core import bits
 from oddhand.core.cards import rank_of
 from oddhand.core.errors import MoveError, quote
@@ -135,7 +135,7 @@ def caveats(runs: list[Run], retrained: int | None) -> list[str]:
     untrained: dict[str, dict[str, None]] = defaultdict(dict)
     for run in runs:
         for entrant in run.lineup:
-            network = network_of(run.setting.spec) if entrant.searches else entrant.network
+            network = network_for(run.setting) if entrant.searches else entrant.network
             network = None if retrained and entrant.network else network
             strays = network.untrained_rules(run.setting) if network else {}
             if network and network.about.game != run.setting.spec.name:

@@ -44,9 +44,9 @@ _LONGEST_GAME = 20_000
 
 @cache
 def coach_of(spec: GameSpec) -> str:
-    """Changes with the version, the rules or the network. Grades by different coaches do not compare."""
-    network = spec.part("network")
-    return digest(code_of(spec) + (network.read_bytes().hex() if network else ""))[:12]
+    """Changes with the version, the rules or a network. Grades by different coaches do not compare."""
+    networks = filter(None, [spec.part("network"), *(spec.part("specialists") or ())])
+    return digest(code_of(spec) + "".join(path.read_bytes().hex() for path in networks))[:12]
 
 
 class Grader:

@@ -101,7 +101,9 @@ def train(
     if not 0 <= sparring <= 1:
         raise RuleError(f"Sparring is a share from 0 to 1, not {quote(sparring)}.")
     varied = _read_varied(settings[0], vary or {})
-    network = None if start is None else bots.network_behind(start, settings[0])
+    # A specialist in two seats would be a poor start for larger tables.
+    largest = max(settings, key=lambda setting: setting.players)
+    network = None if start is None else bots.network_behind(start, largest)
     if start is not None and network is None:
         raise RuleError(f"{quote(start)} has no network to start from.")
     if network and (unseen := [key for key in varied if key not in network.about.varied]):
@@ -164,7 +166,7 @@ def exploit(
         raise RuleError(f"{setting.spec.name} has no network for {source}. Name a file from `oddhand train`.")
     rivals = QUICK_LEVELS.index(str(source)) if is_quick else FROZEN
     start, python_rival = (
-        network or weights.network_of(setting.spec),
+        network or weights.network_for(setting),
         source if isinstance(source, type) else None,
     )
     plan = rounds.Plan(

@@ -22,6 +22,7 @@ class Mixture(measures.TalliedMixture):
         standing=measures,
         coach=coach,
         network=Path(__file__).with_name("network.npz"),
+        specialists=(Path(__file__).with_name("two_seats.npz"),),
         web=Path(__file__).with_name("web"),
         words=Path(__file__).with_name("words"),
     )
