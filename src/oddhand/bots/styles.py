@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddhand.bots.inputs import option_of
+from oddhand.bots.inputs import KIND, option_of
 from oddhand.bots.network import Model, policy_at
 from oddhand.core import bits
 from oddhand.core.history import MOVER
@@ -27,6 +27,9 @@ _LIKENESS = 0.5
 # People leave the policy, so this share of their moves is taken to be random. A mixed policy needs less, as
 # it already leaves every move some odds.
 _STRAY, _MIXED_STRAY = 0.1, 0.005
+# People size their bets roughly, so each amount lends this share of its odds to the next on either side. Else
+# a size that the network never uses would say nothing of the hand, and a strong bet would look like a bluff.
+_ROUGHNESS = 0.1
 _NETWORK, _CASUAL = range(2)
 
 
@@ -95,9 +98,18 @@ def _odds_by_style(
         state, model.encoder, count, quick_move(state, CASUAL, rng)
     )
     return (
-        (1 - stray) * float(model.probabilities[option]) + stray / count,
+        (1 - stray) * _rough_odds(model, count, option) + stray / count,
         (1 - stray) * is_casual + stray / count,
     )
+
+
+def _rough_odds(model: Model, count: int, option: int) -> float:
+    encoder, own = model.encoder, float(model.probabilities[option])
+    odds = own
+    for other in range(max(0, option - 1), min(count, option + 2)):
+        if min(encoder.options[option, KIND], encoder.options[other, KIND]) >= encoder.first_amount_kind:
+            odds += _ROUGHNESS * (float(model.probabilities[other]) - own)
+    return odds
 
 
 def draw_casuals(styles: Styles, rng: Rng) -> int:
