@@ -82,11 +82,12 @@ def test_guesses_foretell_who_holds_the_best_hand():
         )
 
     rows = []
-    for seed in range(100, 150):
+    for seed in range(100, 180):
         game, bot = oddhand.new("mixture", seed=seed), oddhand.bot("strong", seed, effort=0)
         while not game.is_over:
             view = game.view(game.to_move)
-            if view.step == "betting" and game.move_count % 3 == 0:
+            # Good hands are few, and their chances vary the most.
+            if view.step == "betting" and (view.hand_sum > 30 or game.move_count % 9 == 0):
                 guesses = Search.from_view(view, 1000 * seed + game.move_count).worlds(20)[10:]
                 rows.append((fmean(map(is_best, guesses)), is_best(game.state), view.hand_sum > 30))
             game.play(bot.choose(view))
