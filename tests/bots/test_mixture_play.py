@@ -148,6 +148,7 @@ def test_hint_names_the_payment_to_a_lone_player():
     assert (
         hints["play 1"].reason.text == "Pays 1 to play on with your 32, instead of paying the lone player 4."
     )
+    assert hints["play 1"].chance > hints["pass"].chance
     sure = advice(dealt(BEST, "play 2"))
     assert sure["play 1"].chance > sure["pass"].chance
 
